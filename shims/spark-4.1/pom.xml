@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.bowstring</groupId>
+    <artifactId>bowstring-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>bowstring-shim-spark-4.1</artifactId>
+
+  <properties>
+    <spark.version>${spark-4.1.version}</spark.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.bowstring</groupId>
+      <artifactId>bowstring-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
