@@ -1,0 +1,26 @@
+"""Builds the plugin's jar with Maven and puts it in the wheel."""
+
+from __future__ import annotations
+
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class JarBuildHook(BuildHookInterface):  # type: ignore[type-arg]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            return  # An editable install finds the checkout's own jar.
+        maven = shutil.which("mvn")
+        if maven is None:
+            raise RuntimeError("Building Bowstring needs JDK 17 or newer, and mvn on PATH.")
+        subprocess.run(
+            [maven, "-B", "-q", "package", "-Dmaven.test.skip=true", "-DskipTests"],
+            cwd=self.root,
+            check=True,
+        )
+        jar = Path(self.root, "bundle", "target", "bowstring.jar")
+        build_data["force_include"][str(jar)] = "bowstring/bowstring.jar"
