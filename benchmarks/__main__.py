@@ -1,0 +1,111 @@
+"""The command line: `python -m benchmarks --help`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable, Collection
+from fnmatch import fnmatch
+from pathlib import Path
+
+from benchmarks import ROOT, report, results
+from benchmarks.engines import ENGINES
+from benchmarks.runner import Runner
+from benchmarks.suites import CASES, SUITES
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    cases = _select(arguments.suite, arguments.case)
+    if not cases:
+        sys.exit("No case matches. `python -m benchmarks list` shows them all.")
+    tuning = dict(arguments.conf)
+    if arguments.jvm_options:
+        tuning["spark.driver.extraJavaOptions"] = arguments.jvm_options
+    runner = Runner(arguments.scale, arguments.repeats, tuning, arguments.results.absolute())
+
+    problems: list[str] = []
+    if arguments.command == "list":
+        for name in cases:
+            print(f"{name:36} {','.join(CASES[name].engines)}")
+    elif arguments.command == "prepare":
+        runner.prepare(cases)
+    elif arguments.command == "run":
+        runner.prepare(cases)
+        problems = runner.run(cases, arguments.engines)
+        print(report.targets_table(_comparable(runner)))
+    else:
+        measured = _comparable(runner)
+        problems = results.disagreements(measured) or report.publish(measured, arguments.page)
+    if problems:
+        sys.exit("\n".join(problems))
+
+
+def _select(suites: Collection[str], patterns: Collection[str]) -> list[str]:
+    return [
+        f"{suite}/{case.name}"
+        for suite in suites
+        for case in SUITES[suite].cases
+        if any(fnmatch(case.name, f"*{pattern}*") for pattern in patterns)
+    ]
+
+
+def _comparable(runner: Runner) -> results.Results:
+    return results.latest(
+        each
+        for each in results.load(runner.results_file)
+        if (each.scale, each.tuning) == (runner.scale, runner.tuning)
+    )
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    add = parser.add_argument
+    add(
+        "command",
+        nargs="?",
+        default="run",
+        choices=["run", "list", "prepare", "report"],
+        help="time cases (the default), list them, only generate data, or write the figures",
+    )
+    for option, known in (("--suite", SUITES), ("--engines", ENGINES)):
+        add(option, type=_names_among(known), default=list(known), help=",".join(known))
+    add("--case", type=_split, default=[""], help="comma-separated parts of names, or globs")
+    add("--repeats", type=_positive, help="timed runs of each case; by default, by time taken")
+    add("--scale", type=float, default=1.0, help="size of the data; 1 is full size")
+    add("--conf", type=_setting, action="append", default=[], help="a Spark setting, KEY=VALUE")
+    add("--jvm-options", help="for example --jvm-options=-agentpath:...")
+    add("--results", type=Path, default=ROOT / ".cache" / "bench-results.jsonl")
+    add("--page", type=Path, default=ROOT / "docs" / "benchmarks.md", help="what `report` edits")
+    return parser
+
+
+def _split(text: str) -> list[str]:
+    return text.split(",")
+
+
+def _names_among(known: Collection[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        unknown = set(_split(text)).difference(known)
+        if unknown:
+            raise argparse.ArgumentTypeError(f"{sorted(unknown)} is not among {list(known)}")
+        return _split(text)
+
+    return parse
+
+
+def _positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected at least 1, got {text}")
+    return int(text)
+
+
+def _setting(text: str) -> tuple[str, str]:
+    key, separator, value = text.partition("=")
+    if not separator:
+        raise argparse.ArgumentTypeError(f"expected KEY=VALUE, got {text}")
+    return key, value
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""The ways to run a query to its end. An action is the part that is timed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql.types import MapType, StructField
+
+
+@dataclass(frozen=True)
+class Outcome:
+    # Called after the clock has stopped. Engines must agree on it.
+    answer: Callable[[], object] = lambda: None
+    # The frame whose plan ran, where the action has one.
+    executed: DataFrame | None = None
+
+
+Action = Callable[[DataFrame], Outcome]
+
+
+def count(df: DataFrame) -> Outcome:
+    """Python gets and returns every column, but Spark reads none of the result."""
+    return _aggregate(df, F.count("*"))
+
+
+def consume(df: DataFrame) -> Outcome:
+    """Spark reads every value of the result, into a checksum."""
+    return _aggregate(df, F.count("*"), F.sum(F.hash(*map(_hashable, df.schema))))
+
+
+def discard(df: DataFrame) -> Outcome:
+    """Produces every row in order, so that the optimizer cannot drop a sort."""
+    df.write.format("noop").mode("overwrite").save()
+    return Outcome()
+
+
+def scan_columns(df: DataFrame) -> Outcome:
+    """Drains the scan's columnar batches: no rows, no Python."""
+    plan: Any = df.select("*")._jdf.queryExecution().executedPlan()
+    plan.collectLeaves().head().executeColumnar().count()
+    return Outcome()
+
+
+def _aggregate(df: DataFrame, *aggregates: Column) -> Outcome:
+    executed = df.agg(*aggregates)
+    (row,) = executed.collect()
+    return Outcome(lambda: list(row), executed)
+
+
+def _hashable(field: StructField) -> Column:
+    column = F.col(field.name)
+    return F.map_entries(column) if isinstance(field.dataType, MapType) else column

@@ -1,0 +1,41 @@
+"""One query to time, and the engines to time it on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pyspark.sql import DataFrame, SparkSession
+
+from benchmarks.actions import Action, consume
+from benchmarks.tables import Tables
+
+Source = Callable[[SparkSession, Tables], DataFrame]
+
+
+def unchanged(df: DataFrame) -> DataFrame:
+    return df
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    # The name of a Parquet table, or any other way to get the input. Not timed.
+    source: str | Source
+    transform: Callable[[DataFrame], DataFrame] = unchanged
+    action: Action = consume
+    engines: tuple[str, ...] = ("stock", "comet", "bowstring")
+    # Parquet tables that a `source` function reads, so that they are generated beforehand.
+    reads: tuple[str, ...] = ()
+    needs_connectors: bool = False
+    # Fail, rather than add a footnote, if an accelerator leaves the hand-off to Spark.
+    must_accelerate: bool = False
+
+    @property
+    def parquet_tables(self) -> tuple[str, ...]:
+        return (self.source,) if isinstance(self.source, str) else self.reads
+
+    def query(self, spark: SparkSession, tables: Tables) -> DataFrame:
+        if isinstance(self.source, str):
+            return self.transform(tables.read(spark, self.source))
+        return self.transform(self.source(spark, tables))

@@ -1,0 +1,85 @@
+"""The Spark configurations that are compared."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pyspark.sql import SparkSession
+
+import bowstring
+from benchmarks import DATA, ROOT, jars
+
+_EVERY_ENGINE = {
+    "spark.master": "local[2]",
+    "spark.driver.memory": "4g",
+    "spark.driver.maxResultSize": "2g",
+    "spark.log.level": "ERROR",
+    "spark.sql.execution.arrow.pyspark.enabled": "true",
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.warehouse.dir": str(DATA / "warehouse"),
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+}
+_UNIX_SOCKETS = {"spark.python.unix.domain.socket.enabled": "true"}
+_PIPELINED = {
+    **_UNIX_SOCKETS,
+    "spark.python.udf.pipelined.enabled": "true",
+    "spark.sql.execution.arrow.pythonUDF.columnarInput.enabled": "true",
+}
+_COMET = {
+    "spark.plugins": "org.apache.spark.CometPlugin",
+    "spark.shuffle.manager": "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager",
+    # Comet does not run without this pool. It comes on top of the heap that every engine gets.
+    "spark.memory.offHeap.enabled": "true",
+    "spark.memory.offHeap.size": "2g",
+}
+_BOWSTRING = {"spark.bowstring.strict": "true"}
+
+
+@dataclass(frozen=True)
+class Engine:
+    label: str
+    settings: Mapping[str, str] = field(default_factory=dict)
+    coordinates: tuple[str, ...] = ()
+    # What a plan shows when this engine, and not Spark, hands the batches to Python.
+    nodes: tuple[str, ...] = ()
+    on_spark_4_3: bool = False
+
+    @property
+    def python(self) -> Path:
+        if not self.on_spark_4_3:
+            return Path(sys.executable)
+        return Path(os.environ.get("BOWSTRING_BENCH_PYTHON_43", ROOT / ".venv-4.3/bin/python"))
+
+    def start(self, settings: Mapping[str, str], coordinates: Sequence[str]) -> SparkSession:
+        class_path = [str(jars.fetch(name)) for name in (*self.coordinates, *coordinates)]
+        builder = SparkSession.builder.config(map={**_EVERY_ENGINE, **self.settings, **settings})
+        if class_path:
+            builder.config("spark.driver.extraClassPath", os.pathsep.join(class_path))
+        if "Bowstring" in self.nodes:
+            bowstring.configure(builder)
+        return builder.getOrCreate()
+
+
+ENGINES = {
+    "stock": Engine("Stock"),
+    "stock-unix": Engine("Stock, Unix sockets", _UNIX_SOCKETS),
+    "stock-4.3": Engine("Stock 4.3, pipelined", _PIPELINED, on_spark_4_3=True),
+    "comet": Engine(
+        "Comet",
+        {**_COMET, "spark.comet.exec.pyarrowUDF.enabled": "true"},
+        jars.COMET,
+        nodes=("CometMapInBatch",),
+    ),
+    "bowstring": Engine("Bowstring", _BOWSTRING, nodes=("Bowstring",)),
+    "bowstring-comet": Engine(
+        "Bowstring on Comet's scan",
+        {**_COMET, **_BOWSTRING},
+        jars.COMET,
+        nodes=("Bowstring", "CometNativeScan"),
+    ),
+}

@@ -1,0 +1,44 @@
+"""Copies of the mixed table in the formats that Spark itself has to write."""
+
+from __future__ import annotations
+
+from pyspark.sql import DataFrame, SparkSession
+
+from benchmarks import DATA
+from benchmarks.tables import Tables
+
+FORMATS = ("orc", "iceberg", "delta")
+
+CONNECTOR_SETTINGS = {
+    "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+    "spark.sql.catalog.iceberg": "org.apache.iceberg.spark.SparkCatalog",
+    "spark.sql.catalog.iceberg.type": "hadoop",
+    "spark.sql.catalog.iceberg.warehouse": str(DATA),
+}
+
+
+def is_written(tables: Tables, file_format: str) -> bool:
+    return (tables.folder / f"{file_format}.written").exists()
+
+
+def write(spark: SparkSession, tables: Tables, file_format: str) -> None:
+    source = tables.read(spark, "mixed")
+    if file_format == "iceberg":
+        # Snappy, as in the other tables, rather than Iceberg's default.
+        writer = source.writeTo(_iceberg_name(tables))
+        writer.tableProperty("write.parquet.compression-codec", "snappy").createOrReplace()
+    else:
+        path = str(tables.folder / file_format)
+        source.write.save(path, file_format, mode="overwrite", compression="snappy")
+    (tables.folder / f"{file_format}.written").touch()
+
+
+def read(spark: SparkSession, tables: Tables, file_format: str) -> DataFrame:
+    if file_format == "iceberg":
+        return spark.table(_iceberg_name(tables))
+    return spark.read.load(str(tables.folder / file_format), file_format)
+
+
+def _iceberg_name(tables: Tables) -> str:
+    return f"iceberg.`{tables.folder.name}`.iceberg"

@@ -1,0 +1,135 @@
+"""Seeded synthetic tables. Each generator makes the rows that have the given ids."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Ids = npt.NDArray[np.int64]
+Random = np.random.Generator
+
+EMBEDDING_SIZE = 256
+
+
+@dataclass(frozen=True)
+class Synthetic:
+    rows: int
+    generate: Callable[[Ids, Random], dict[str, pa.Array]]
+    files: int = 8
+    scales: bool = True
+
+
+def _labels(prefix: str, codes: Ids) -> pa.Array:
+    return pc.binary_join_element_wise(prefix, pa.array(codes).cast(pa.string()), "")
+
+
+def _offsets(lengths: Ids) -> pa.Array:
+    return pa.array(np.concatenate([[0], np.cumsum(lengths)]), pa.int32())
+
+
+def _numeric(ids: Ids, random: Random) -> dict[str, pa.Array]:
+    return {
+        "id": pa.array(ids),
+        "quantity": pa.array(random.integers(0, 1_000_000, len(ids))),
+        "price": pa.array(random.random(len(ids)) * 1000),
+    }
+
+
+def _mixed(ids: Ids, random: Random) -> dict[str, pa.Array]:
+    return {
+        **_numeric(ids, random),
+        "name": _labels("customer-", random.integers(0, 10_000_000, len(ids))),
+        "active": pa.array(random.random(len(ids)) < 0.5),
+    }
+
+
+def _numeric_columns(count: int) -> Callable[[Ids, Random], dict[str, pa.Array]]:
+    def generate(ids: Ids, random: Random) -> dict[str, pa.Array]:
+        return {
+            f"c{index}": pa.array(
+                random.random(len(ids)) if index % 2 else random.integers(0, 1 << 30, len(ids))
+            )
+            for index in range(count)
+        }
+
+    return generate
+
+
+def _embeddings(ids: Ids, random: Random) -> dict[str, pa.Array]:
+    values = random.random(len(ids) * EMBEDDING_SIZE, dtype=np.float32)
+    offsets = _offsets(np.full(len(ids), EMBEDDING_SIZE))
+    return {"id": pa.array(ids), "embedding": pa.ListArray.from_arrays(offsets, values)}
+
+
+def _grouped(key_of: Callable[[Ids], Ids]) -> Callable[[Ids, Random], dict[str, pa.Array]]:
+    def generate(ids: Ids, random: Random) -> dict[str, pa.Array]:
+        return {"key": pa.array(key_of(ids)), **_numeric(ids, random)}
+
+    return generate
+
+
+def _mostly_null(ids: Ids, random: Random) -> dict[str, pa.Array]:
+    return {
+        name: pc.if_else(pa.array(random.random(len(ids)) < 0.7), None, column)
+        for name, column in _mixed(ids, random).items()
+    }
+
+
+def _nested(ids: Ids, random: Random) -> dict[str, pa.Array]:
+    items = random.integers(0, 5, len(ids))
+    tags = random.integers(0, 4, items.sum())
+    tag = pa.StructArray.from_arrays(
+        [_labels("tag-", random.integers(0, 500, tags.sum())), pa.array(random.random(tags.sum()))],
+        ["label", "weight"],
+    )
+    item = pa.StructArray.from_arrays(
+        [pa.array(np.arange(len(tags))), pa.ListArray.from_arrays(_offsets(tags), tag)],
+        ["item", "tags"],
+    )
+    order = pa.StructArray.from_arrays([pa.ListArray.from_arrays(_offsets(items), item)], ["items"])
+    return {"id": pa.array(ids), "order": order}
+
+
+def _maps(ids: Ids, random: Random) -> dict[str, pa.Array]:
+    sizes = random.integers(0, 9, len(ids))
+    position_in_map = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    attributes = pa.MapArray.from_arrays(
+        _offsets(sizes), _labels("key-", position_in_map), pa.array(random.random(sizes.sum()))
+    )
+    return {"id": pa.array(ids), "attributes": attributes}
+
+
+def _long_text(ids: Ids, random: Random) -> dict[str, pa.Array]:
+    lengths = random.integers(100, 2000, len(ids))
+    words = _labels("w", random.integers(0, 50_000, lengths.sum()))
+    text = pc.binary_join(pa.ListArray.from_arrays(_offsets(lengths), words), " ")
+    return {"id": pa.array(ids), "text": text}
+
+
+def _large_dictionary(ids: Ids, random: Random) -> dict[str, pa.Array]:
+    # 20,000 entries of 45 bytes fit in the 1 MiB that Parquet writers allow a dictionary.
+    codes = random.integers(0, 20_000, len(ids))
+    return {"id": pa.array(ids), "path": _labels("/catalogue/products/by-identifier/", codes)}
+
+
+# The first four are about 500 MB as Arrow, and the untuned ones about 100 MB.
+SYNTHETIC = {
+    "numeric": Synthetic(21_000_000, _numeric),
+    "mixed": Synthetic(11_400_000, _mixed),
+    "50-columns": Synthetic(1_250_000, _numeric_columns(50)),
+    "embeddings": Synthetic(483_000, _embeddings),
+    "large-groups": Synthetic(6_000_000, _grouped(lambda ids: ids % 1000)),
+    "small-groups": Synthetic(400_000, _grouped(lambda ids: ids // 20)),
+    "nulls": Synthetic(3_000_000, _mostly_null),
+    "nested": Synthetic(1_000_000, _nested),
+    "maps": Synthetic(1_250_000, _maps),
+    "long-text": Synthetic(14_000, _long_text),
+    "large-dictionary": Synthetic(2_000_000, _large_dictionary),
+    "500-columns": Synthetic(25_000, _numeric_columns(500), files=2),
+    "100-rows": Synthetic(100, _mixed, files=1, scales=False),
+}
