@@ -1,0 +1,17 @@
+name: Toolchain
+description: Installs a JDK and Python. Make installs everything else.
+inputs:
+  jdk:
+    description: The JDK's major version
+    default: "17"
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-java@v4
+      with:
+        distribution: temurin
+        java-version: ${{ inputs.jdk }}
+        cache: maven
+    - uses: actions/setup-python@v5
+      with:
+        python-version: "3.11"

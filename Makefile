@@ -1,0 +1,121 @@
+# Needs only a JDK, Maven and Python. Each Spark minor gets its own environment, .venv-4.N.
+
+# The Spark minor to run on, as in `make test SPARK=4.3`.
+SPARK ?= 4.1
+PYTHON ?= python3
+MVN ?= mvn -B
+# Extra arguments, as in `make test-python PYTEST_ARGS="-k grouped"`.
+PYTEST_ARGS ?=
+BENCH_ARGS ?=
+
+MINORS := $(shell sed -n 's|.*<spark-\(4\.[0-9]*\)\.version>.*|\1|p' pom.xml)
+version_of = $(shell sed -n 's|.*<spark-$(1)\.version>\([^<]*\)<.*|\1|p' pom.xml)
+# PySpark supports pandas 3 from 4.2 on.
+PANDAS_3_MINORS := $(filter-out 4.0 4.1,$(MINORS))
+# The minor that the benchmark's build of Comet is for.
+BENCH_MINOR := 4.1
+
+ifeq ($(filter $(SPARK),$(MINORS)),)
+$(error SPARK is $(SPARK), which is not one of $(MINORS))
+endif
+
+JAR := bundle/target/bowstring.jar
+JAR_SOURCES := pom.xml $(shell find spark-plugin shims bundle python/pyspark_bowstring \
+	\( -name target -o -name test -o -name __pycache__ \) -prune -o -type f -print)
+UV := .venv-tools/bin/uv
+VENV := .venv-$(SPARK)
+PYTEST := $(VENV)/bin/python -m pytest $(PYTEST_ARGS)
+
+# Each environment must run its own PySpark, not a Spark installed elsewhere.
+unexport SPARK_HOME
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help minors jar env demo test test-jvm test-python test-pandas3 test-slow test-minor \
+	test-all smoke lint format bench wheel clean
+
+help: ## List these targets
+	@sed -n 's/^\([a-z0-9-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{printf "%-14s%s\n", $$1, $$2}'
+
+minors: ## Print the supported Spark minors
+	@echo $(MINORS)
+
+jar: $(JAR) ## Build the jar
+
+env: $(VENV)/.installed ## Create the Python environment
+
+demo: jar env ## Run one job with the plugin off and on
+	$(VENV)/bin/python examples/demo.py
+
+test: test-jvm test-python ## Run the JVM and Python tests
+
+test-jvm: ## Run the JVM tests
+	$(MVN) verify -Dspark.test.version=$(call version_of,$(SPARK))
+
+test-python: jar env ## Run the Python tests, except the slow ones
+	$(PYTEST) -m "not slow"
+
+smoke: jar env ## Run the short suite on real workers
+	$(PYTEST) -m "smoke and not slow"
+
+test-slow: jar env ## Run the slow tests
+	$(PYTEST) -m slow
+
+test-pandas3: jar $(VENV)-pandas3/.installed ## Run the conversion tests under pandas 3
+	$(VENV)-pandas3/bin/python -m pytest $(PYTEST_ARGS) -m "not slow" python/tests/conversion
+
+test-minor: test $(if $(filter $(SPARK),$(PANDAS_3_MINORS)),test-pandas3) ## Run test, and test-pandas3 where PySpark allows
+
+test-all: ## Run test-minor on every Spark minor
+	set -e; for minor in $(MINORS); do $(MAKE) test-minor SPARK=$$minor; done
+
+lint: $(VENV)/.group-lint ## Check format, types and Error Prone
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/mypy
+	$(MVN) -q spotless:check
+	$(MVN) -q -Plint clean test-compile
+
+format: $(VENV)/.group-lint ## Format Python and Java
+	$(VENV)/bin/ruff check --select I --fix
+	$(VENV)/bin/ruff format
+	$(MVN) -q spotless:apply
+
+bench: jar .venv-$(BENCH_MINOR)/.group-bench .venv-4.3/.installed ## Time every engine; a full run rewrites docs/benchmarks.md
+	.venv-$(BENCH_MINOR)/bin/python -m benchmarks run $(BENCH_ARGS)
+	$(if $(BENCH_ARGS),,.venv-$(BENCH_MINOR)/bin/python -m benchmarks report)
+
+wheel: $(UV) ## Build the wheel into dist/
+	$(UV) build --wheel --python .venv-tools/bin/python
+
+clean: ## Remove what the build made, but not environments or benchmark data
+	$(MVN) -q clean
+	rm -rf dist
+
+$(JAR): $(JAR_SOURCES)
+	$(MVN) -q package -DskipTests
+
+# uv builds each 450 MB PySpark archive once, and links it into every environment that needs it.
+$(UV):
+	$(PYTHON) -m venv .venv-tools
+	.venv-tools/bin/python -m pip install --quiet "uv>=0.8"
+
+# Arguments: the Spark minor, and the pandas requirement.
+define install_environment
+	$(UV) venv --quiet --allow-existing --python .venv-tools/bin/python $(@D)
+	$(UV) pip install --quiet --python $(@D) --group test --editable . \
+		"pyspark==$(call version_of,$(1))" "$(2)"
+	touch $@
+endef
+
+$(MINORS:%=.venv-%/.installed): .venv-%/.installed: pyproject.toml pom.xml | $(UV)
+	$(call install_environment,$*,pandas<3)
+
+$(MINORS:%=.venv-%-pandas3/.installed): .venv-%-pandas3/.installed: pyproject.toml pom.xml | $(UV)
+	$(call install_environment,$*,pandas>=3)
+
+$(VENV)/.group-lint: $(VENV)/.installed
+.venv-$(BENCH_MINOR)/.group-bench: .venv-$(BENCH_MINOR)/.installed
+$(VENV)/.group-lint .venv-$(BENCH_MINOR)/.group-bench:
+	$(UV) pip install --quiet --python $(@D) --group $(@F:.group-%=%)
+	touch $@
