@@ -1,0 +1,107 @@
+"""PySpark 4.0 and 4.1, which convert in the methods of their serializers."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql.pandas import serializers
+
+from pyspark_bowstring.compat.rebinding import has_parameters
+from pyspark_bowstring.compat.recent import remember_recent
+from pyspark_bowstring.conversion import frames
+from pyspark_bowstring.conversion.to_arrow import WriteRules
+from pyspark_bowstring.conversion.to_pandas import Dialect, ReadRules
+
+_ENTRY_POINTS = {
+    (4, 0): {
+        "arrow_to_pandas": "self arrow_column",
+        "_create_array": "self series arrow_type spark_type arrow_cast",
+        "_create_struct_array": "self df arrow_struct_type",
+    },
+    (4, 1): {
+        "arrow_to_pandas": "self arrow_column idx",
+        "_create_array": "self series arrow_type spark_type arrow_cast",
+        "_create_struct_array": "self df arrow_struct_type spark_type",
+    },
+}
+
+# pandas UDFs use these with default settings: structs as dicts, arrays as NumPy arrays, and types
+# taken from the Arrow schema.
+_SERIALIZERS = (
+    "ArrowStreamPandasUDFSerializer",
+    "GroupPandasUDFSerializer",
+    "GroupPandasIterUDFSerializer",
+    "CogroupPandasUDFSerializer",
+)
+
+
+def replacements(worker: Mapping[str, Any], release: tuple[int, ...]) -> dict[str, Any]:
+    entry_points = _ENTRY_POINTS[release[0], release[1]].items()
+    return {
+        name: _with_bulk_conversion(worker[name], release)
+        for name in _SERIALIZERS
+        if all(
+            has_parameters(getattr(worker.get(name), method, None), parameters)
+            for method, parameters in entry_points
+        )
+    }
+
+
+def _with_bulk_conversion(serializer: Any, release: tuple[int, ...]) -> type:
+    plan_struct = remember_recent(_plan_struct)
+
+    class BulkSerializer(serializer):  # type: ignore[misc]
+        def __init__(self, *arguments: Any, **named: Any) -> None:
+            super().__init__(*arguments, **named)
+            self._read_rules = ReadRules(Dialect.CLASSIC, self._timezone)
+            self._write_rules = WriteRules(self._timezone, self._safecheck)
+
+        def arrow_to_pandas(self, column: Any, *index: int) -> Any:
+            if not (self._df_for_struct and pa.types.is_struct(column.type)):
+                result = frames.read_series(column, column._name, self._read_rules)
+            elif serializers.is_variant(column.type):
+                result = None
+            else:
+                result = frames.read_frame(column, self._read_rules, self._stock_field_to_pandas)
+            return super().arrow_to_pandas(column, *index) if result is None else result
+
+        def _stock_field_to_pandas(self, position: int, field: Any) -> Any:
+            index = (position,) if release >= (4, 1) else ()
+            return serializers.ArrowStreamPandasSerializer.arrow_to_pandas(self, field, *index)
+
+        def _create_array(
+            self, series: Any, arrow_type: Any, spark_type: Any = None, arrow_cast: bool = False
+        ) -> Any:
+            if spark_type is None:
+                array = frames.write_series(series, arrow_type, self._write_rules)
+                if array is not None:
+                    return array
+            return super()._create_array(series, arrow_type, spark_type, arrow_cast)
+
+        def _create_struct_array(self, frame: Any, struct: Any, **spark_type: Any) -> Any:
+            if not any(spark_type.values()):
+                writer, layout = plan_struct(struct, release, by_name=self._assign_cols_by_name)
+                fall_back = functools.partial(self._stock_field_to_arrow, struct)
+                children = writer.write(frame, self._write_rules, fall_back)
+                if children is not None:
+                    return pa.StructArray.from_arrays(children, **layout)
+            return super()._create_struct_array(frame, struct, **spark_type)
+
+        def _stock_field_to_arrow(self, struct: Any, position: int, series: Any) -> Any:
+            return super()._create_array(series, struct[position].type, None, self._arrow_cast)
+
+    return BulkSerializer
+
+
+def _plan_struct(
+    struct: pa.StructType, release: tuple[int, ...], *, by_name: bool
+) -> tuple[frames.FrameWriter, dict[str, Any]]:
+    """A writer of the struct's children, and the arguments that put them together."""
+    writer = frames.FrameWriter(
+        [field.name for field in struct], [field.type for field in struct], by_name=by_name
+    )
+    # 4.0 sends every field as nullable.
+    return writer, {"fields": list(struct)} if release >= (4, 1) else {"names": writer.names}

@@ -1,0 +1,121 @@
+"""Converts whole Series and frames, handing single columns to PySpark where it must."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Callable
+
+import pandas as pd
+import pyarrow as pa
+
+from pyspark_bowstring.conversion import blocks
+from pyspark_bowstring.conversion.to_arrow import WriteRules, write_column
+from pyspark_bowstring.conversion.to_pandas import Dialect, ReadRules, read_column
+
+
+def read_series(
+    column: pa.Array | pa.ChunkedArray, name: str | None, rules: ReadRules
+) -> pd.Series | None:
+    values = read_column(column, rules) if blocks.options_are_default() else None
+    if values is None:
+        return None
+    # That converter ends by renaming the Series, for which pandas 2 makes a writable copy.
+    if rules.dialect is Dialect.ARROW and not blocks.IS_PANDAS_3 and not values.flags.writeable:
+        values = values.copy()
+    return blocks.make_series(values, name)
+
+
+def read_frame(
+    struct: pa.Array | pa.ChunkedArray,
+    rules: ReadRules,
+    fall_back: Callable[[int, pa.Array | pa.ChunkedArray], pd.Series],
+) -> pd.DataFrame | None:
+    """A frame of the struct's fields. `fall_back` converts one field, given its position."""
+    names = [field.name for field in struct.type]
+    if not names or not blocks.options_are_default():
+        return None
+    columns = []
+    for position, field in enumerate(struct.flatten()):
+        values = read_column(field, rules)
+        if values is None:
+            values = blocks.series_values(fall_back(position, field))
+        columns.append(values)
+    return blocks.make_frame(columns, names)
+
+
+def write_series(series: object, target: pa.DataType | None, rules: WriteRules) -> pa.Array | None:
+    if type(series) is not pd.Series or target is None or not blocks.options_are_default():
+        return None
+    return write_column(blocks.series_values(series), target, rules)
+
+
+class FrameWriter:
+    """Turns frames into the children of a struct. A field without a type is left to PySpark."""
+
+    def __init__(
+        self, names: Sequence[str], targets: Sequence[pa.DataType | None], *, by_name: bool
+    ) -> None:
+        self.names = list(names)
+        self._targets = list(targets)
+        self._by_name = by_name
+        self._has_distinct_fields = 0 < len(set(names)) == len(names)
+
+    def write(
+        self, frame: object, rules: WriteRules, fall_back: Callable[[int, pd.Series], pa.Array]
+    ) -> list[pa.Array] | None:
+        """`fall_back` converts the column for the field at a position."""
+        positions = self._positions(frame) if blocks.options_are_default() else None
+        if positions is None:
+            return None
+        assert isinstance(frame, pd.DataFrame)
+        children = []
+        for field, (position, target) in enumerate(zip(positions, self._targets)):
+            values = blocks.column_values(frame, position)
+            child = None if target is None else write_column(values, target, rules)
+            if child is None:
+                # With swapped bytes, PySpark may fail earlier, while it selects the columns.
+                if not getattr(values.dtype, "isnative", True):
+                    return None
+                child = fall_back(field, frame.iloc[:, position].rename(self.names[field]))
+            children.append(child)
+        return children
+
+    def _positions(self, frame: object) -> Sequence[int] | None:
+        """Where the column of each field is."""
+        labels = labels_of(frame)
+        if labels is None or not self._has_distinct_fields:
+            return None
+        if labels == self.names:
+            return range(len(labels))
+        positions = {label: position for position, label in enumerate(labels)}
+        if len(positions) != len(labels) or len(labels) < len(self.names):
+            return None
+        if not self._by_name or not any(type(label) is str for label in labels):
+            return range(len(self.names))
+        found = [positions[name] for name in self.names if name in positions]
+        return found if len(found) == len(self.names) else None
+
+
+def labels_of(frame: Any) -> list[str | int] | None:
+    """The column labels of a plain frame, if they are plain strings and integers."""
+    if type(frame) is not pd.DataFrame or type(frame.columns) not in (pd.Index, pd.RangeIndex):
+        return None
+    labels: list[str | int] = frame.columns.tolist()
+    return labels if set(map(type, labels)) <= {str, int} else None
+
+
+def concat(objects: Any, **options: Any) -> Any:
+    """`pandas.concat`, with shortcuts for the Series that PySpark has just converted."""
+    if _are_aligned_series(objects) and blocks.options_are_default():
+        if options == {"axis": 1}:
+            return blocks.join_series(objects)
+        if options == {"ignore_index": True} and len(objects) == 1:
+            return blocks.make_series(blocks.series_values(objects[0]).copy(), objects[0].name)
+    return pd.concat(objects, **options)
+
+
+def _are_aligned_series(objects: Any) -> bool:
+    if type(objects) is not list or not objects or type(objects[0]) is not pd.Series:
+        return False
+    rows = len(objects[0])
+    return all(blocks.is_plain_series(each, rows) for each in objects)

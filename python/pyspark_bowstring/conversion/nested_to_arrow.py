@@ -1,0 +1,85 @@
+"""Turns columns of arrays, lists and dicts into Arrow, without rebuilding each cell first."""
+
+from __future__ import annotations
+
+import itertools
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from pyspark_bowstring.conversion.arrow_types import FLOATS, INTEGERS, SCALARS, TypeId
+from pyspark_bowstring.conversion.blocks import Values
+from pyspark_bowstring.conversion.masks import nan_mask
+
+_NONE = type(None)
+_MAX_ELEMENTS = 2**31 - 2
+
+# The element types that NumPy cells of each native dtype are converted to.
+_TARGETS_BY_DTYPE: dict[Any, frozenset[int]] = {
+    **{np.dtype(name): INTEGERS for name in ("int8", "int16", "int32", "int64")},
+    **{np.dtype(name): FLOATS for name in ("float32", "float64")},
+    np.dtype(bool): frozenset((TypeId.BOOLEAN,)),
+}
+
+
+def write_lists(column: Values, target: pa.ListType) -> pa.Array | None:
+    if target.value_type.id not in SCALARS:
+        return None
+    cells = column.tolist()
+    classes = set(map(type, cells))
+    if classes <= {list, _NONE}:
+        return pa.array(cells, target, from_pandas=True)
+    if classes == {np.ndarray}:
+        return _join_arrays(cells, None, target)
+    if classes == {np.ndarray, _NONE}:
+        nulls = np.array([cell is None for cell in cells])
+        return _join_arrays([cell for cell in cells if cell is not None], nulls, target)
+    return None
+
+
+def write_dicts(column: Values, target: pa.StructType) -> pa.Array | None:
+    names = {field.name for field in target if field.type.id in SCALARS}
+    if not names or len(names) != target.num_fields:
+        return None
+    # Metadata marks the structs that stand for variants and geometries.
+    if any(field.metadata for field in target):
+        return None
+    cells = column.tolist()
+    if not set(map(type, cells)) <= {dict, _NONE}:
+        return None
+    # PyArrow would match keys of bytes too, which PySpark drops.
+    if not set(map(type, itertools.chain.from_iterable(filter(None, cells)))) <= {str}:
+        return None
+    return pa.array(cells, target, from_pandas=True)
+
+
+def _join_arrays(arrays: list[Values], nulls: Values, target: pa.ListType) -> pa.Array | None:
+    """`arrays` are the cells that are not null. `nulls` marks the other rows, if there are any."""
+    dtype = arrays[0].dtype
+    if arrays[0].ndim != 1 or target.value_type.id not in _TARGETS_BY_DTYPE.get(dtype, ()):
+        return None
+    lengths = np.fromiter(map(len, arrays), np.int64, len(arrays))
+    if nulls is not None:
+        spread = np.zeros(len(nulls), np.int64)
+        spread[~nulls] = lengths
+        lengths = spread
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    if offsets[-1] > _MAX_ELEMENTS:
+        return None
+    # Raises unless all cells have the dtype and the dimensions of the first.
+    elements = np.concatenate(arrays, dtype=dtype, casting="no")
+    return pa.ListArray.from_arrays(
+        pa.array(offsets.astype(np.int32)),
+        _write_elements(elements, target.value_type),
+        type=target,
+        mask=None if nulls is None else pa.array(nulls),
+    )
+
+
+def _write_elements(elements: Values, target: pa.DataType) -> pa.Array:
+    # PySpark hands over NumPy scalars. Of those only float64 is a Python float, so only its NaN
+    # becomes null. Floats may lose precision, but an integer that does not fit is an error.
+    mask = nan_mask(elements) if elements.dtype == np.float64 else None
+    return pa.array(elements, target, mask=mask, safe=target.id not in FLOATS)

@@ -1,0 +1,194 @@
+"""Turns one Arrow column into the values of a pandas column."""
+
+from __future__ import annotations
+
+import decimal
+import enum
+import itertools
+from typing import Callable, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pyspark_bowstring.conversion import release_of
+from pyspark_bowstring.conversion.arrow_types import BINARIES, INTEGERS, NUMBERS, STRINGS, TypeId
+from pyspark_bowstring.conversion.blocks import IS_PANDAS_3, Values
+from pyspark_bowstring.conversion.repeats import is_repetitive
+
+
+class Dialect(enum.Enum):
+    """PySpark's converters differ in what they make of null integers and of timestamps."""
+
+    # Integers with nulls become float64. pandas applies the time zone; the unit is nanoseconds.
+    CLASSIC = enum.auto()
+    # Integers with nulls are masked. pandas applies the time zone; pandas 3 gets microseconds.
+    MASKED = enum.auto()
+    # Integers with nulls become float64. Arrow applies the time zone; the unit is nanoseconds.
+    ARROW = enum.auto()
+
+
+class ReadRules(NamedTuple):
+    dialect: Dialect
+    timezone: str | None
+
+
+def read_column(column: pa.Array | pa.ChunkedArray, rules: ReadRules) -> Values | None:
+    """The values that PySpark would put in the column's Series, or None."""
+    try:
+        type_id = column.type.id
+        if IS_PANDAS_3 and type_id in STRINGS:
+            return _read_pandas_3_strings(column)
+        if isinstance(column, pa.ChunkedArray):
+            if column.num_chunks != 1:
+                return _read_chunks(column, rules)
+            column = column.chunk(0)
+        reader = _READERS.get(type_id)
+        return None if reader is None else reader(column, rules)
+    except Exception:
+        return None
+
+
+def _read_chunks(column: pa.ChunkedArray, rules: ReadRules) -> Values | None:
+    # Only these gain much, and for numbers a null in one chunk changes the dtype of all.
+    if column.type.id not in (TypeId.DECIMAL, TypeId.DATE):
+        return None
+    parts = [read_column(chunk, rules) for chunk in column.chunks]
+    return None if any(part is None for part in parts) else np.concatenate(parts)
+
+
+def _to_numpy(array: pa.Array, rules: ReadRules | None = None) -> Values:
+    """The conversion beneath `to_pandas`, so views are read-only exactly where PySpark's are."""
+    return array.to_numpy(zero_copy_only=False)
+
+
+def _convert_each_once(array: pa.Array, convert: Callable[[pa.Array], Values]) -> Values:
+    """Only for immutable objects, since equal cells may end up as one object."""
+    if not is_repetitive(array):
+        return convert(array)
+    encoded = array.dictionary_encode(null_encoding="encode")
+    return convert(encoded.dictionary).take(encoded.indices.to_numpy())
+
+
+def _read_integers(array: pa.Array, rules: ReadRules) -> Values:
+    if rules.dialect is Dialect.MASKED and array.null_count:
+        filled = array.fill_null(1).to_numpy().copy()
+        return pd.arrays.IntegerArray(filled, _to_numpy(array.is_null()))
+    return _to_numpy(array)
+
+
+def _read_objects(array: pa.Array, rules: ReadRules) -> Values:
+    return _convert_each_once(array, _to_numpy)
+
+
+# Older versions of PyArrow leave pandas 3 to infer the dtype from the values.
+_ARROW_KNOWS_STR_DTYPE = release_of(pa.__version__) >= (19, 0)
+
+
+def _read_pandas_3_strings(column: pa.Array | pa.ChunkedArray) -> Values | None:
+    if not _ARROW_KNOWS_STR_DTYPE:
+        return None
+    return pd.StringDtype(na_value=np.nan).__from_arrow__(column)
+
+
+def _is_within(array: pa.Array, dtype: type, lowest: int, highest: int) -> bool:
+    """Also tests the slots beneath nulls, which at worst sends the column to PySpark."""
+    slots = np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
+    return bool(slots.size == 0 or (lowest <= slots.min() and slots.max() <= highest))
+
+
+# 0001-01-01 and 9999-12-31. Beyond them NumPy gives integers, where PyArrow raises an error.
+_FIRST_DAY = -719_162
+_LAST_DAY = 2_932_896
+
+
+def _read_dates(array: pa.Array, rules: ReadRules) -> Values | None:
+    if not _is_within(array, np.int32, _FIRST_DAY, _LAST_DAY):
+        return None
+    return _convert_each_once(array, lambda days: _to_numpy(days).astype(object))
+
+
+# What nanoseconds can hold, less two days so that no time zone leads out of it.
+_MAX_MICROSECONDS = 2**63 // 1000 - 2 * 86_400 * 10**6
+
+
+def _read_timestamps(array: pa.Array, rules: ReadRules) -> Values | None:
+    zone = array.type.tz
+    if array.type.unit != "us" or zone not in (None, "UTC", rules.timezone):
+        return None
+    if not _is_within(array, np.int64, -_MAX_MICROSECONDS, _MAX_MICROSECONDS):
+        return None
+    if rules.dialect is Dialect.ARROW:
+        local = array if zone is None else pc.local_timestamp(array)
+        return _to_numpy(local.cast(pa.timestamp("ns")))
+    values = _to_numpy(array).astype("M8[ns]")
+    if zone is not None:
+        if not rules.timezone:
+            return None
+        instants = pd.array(values, copy=False).tz_localize("UTC")
+        values = np.asarray(instants.tz_convert(rules.timezone).tz_localize(None))
+    return values.astype("M8[us]") if IS_PANDAS_3 and rules.dialect is Dialect.MASKED else values
+
+
+# A context of our own: the thread's belongs to the user, and may round.
+_EXACT = decimal.Context(prec=decimal.MAX_PREC, Emin=-999, Emax=999, clamp=0, traps=[])
+_MIN_ROWS_TO_MULTIPLY = 64
+
+
+def _make_decimals(array: pa.Array) -> Values:
+    """Scales integers where they fit 64 bits. PyArrow prints each value and parses the text."""
+    if len(array) < _MIN_ROWS_TO_MULTIPLY:
+        return _to_numpy(array)
+    words = np.frombuffer(array.buffers()[1], "<i8", 2 * (array.offset + len(array)))
+    low, high = words[2 * array.offset :].reshape(-1, 2).T
+    if not np.array_equal(high, low >> 63):
+        return _to_numpy(array)
+    unit = decimal.Decimal((0, (1,), -array.type.scale))
+    products = map(_EXACT.multiply, low.tolist(), itertools.repeat(unit))
+    cells = np.fromiter(products, object, len(array))
+    if array.null_count:
+        cells[_to_numpy(array.is_null())] = None
+    return cells
+
+
+def _read_decimals(array: pa.Array, rules: ReadRules) -> Values:
+    return _convert_each_once(array, _make_decimals)
+
+
+def _read_lists(array: pa.Array, rules: ReadRules) -> Values | None:
+    if array.type.value_type.id not in NUMBERS or array.values.null_count:
+        return None
+    lengths = np.diff(array.offsets.to_numpy())
+    if array.null_count or len(array) < 2 or not 0 < lengths.min() == lengths.max():
+        return _to_numpy(array)
+    # Embeddings: NumPy cuts a matrix into rows faster than PyArrow slices at each offset.
+    return np.fromiter(array.flatten().to_numpy().reshape(len(array), -1), object, len(array))
+
+
+_PLAIN_FIELDS = NUMBERS | STRINGS | {TypeId.BOOLEAN}
+
+
+def _read_dicts(array: pa.Array, rules: ReadRules) -> Values | None:
+    fields = list(array.type)
+    if not fields or len({field.name for field in fields}) != len(fields):
+        return None
+    for position, field in enumerate(fields):
+        if field.type.id not in _PLAIN_FIELDS:
+            return None
+        masks_integers = rules.dialect is Dialect.MASKED and field.type.id in INTEGERS
+        if masks_integers and array.field(position).null_count:
+            return None
+    return _to_numpy(array)
+
+
+_READERS: dict[int, Callable[[pa.Array, ReadRules], Values | None]] = {
+    **dict.fromkeys(INTEGERS, _read_integers),
+    **dict.fromkeys((TypeId.FLOAT, TypeId.DOUBLE, TypeId.BOOLEAN), _to_numpy),
+    **dict.fromkeys(STRINGS | BINARIES, _read_objects),
+    TypeId.DATE: _read_dates,
+    TypeId.TIMESTAMP: _read_timestamps,
+    TypeId.DECIMAL: _read_decimals,
+    TypeId.LIST: _read_lists,
+    TypeId.STRUCT: _read_dicts,
+}

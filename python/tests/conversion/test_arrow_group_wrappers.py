@@ -1,0 +1,81 @@
+"""`applyInArrow` on groups and cogroups behaves as it does in PySpark."""
+
+import pyarrow as pa
+import pytest
+from column_strategies import ALL_TYPES, batches, examples, schema_of, schemas
+from hypothesis import given
+from hypothesis import strategies as st
+from pyspark.sql import types
+from udf_harness import (
+    BY_NAME,
+    Task,
+    accelerated,
+    as_struct,
+    assert_same_as_pyspark,
+    calls_into_pyspark,
+    group_offsets,
+    run,
+)
+
+SCHEMA = schema_of(types.LongType(), types.StringType())
+BATCH = pa.record_batch([[1], ["a"]], SCHEMA.names)
+TABLE = pa.Table.from_batches([BATCH])
+
+
+def grouped(schema, groups, function):
+    offsets = group_offsets([0], range(len(schema)))
+    inputs = [[list(map(as_struct, group))] for group in groups]
+    return Task("SQL_GROUPED_MAP_ARROW_UDF", lambda key, t: function(t), schema, offsets, inputs)
+
+
+def cogrouped(schema, groups, function):
+    offsets = 2 * group_offsets([0], range(len(schema)))
+    inputs = [[[group[0].slice(0, 0)], group] for group in groups]
+    return Task("SQL_COGROUPED_MAP_ARROW_UDF", lambda k, a, b: function(b), schema, offsets, inputs)
+
+
+both_kinds = pytest.mark.parametrize("kind", [grouped, cogrouped])
+
+
+@both_kinds
+@examples(25)
+@given(schema=schemas(ALL_TYPES), data=st.data())
+def test_tables_of_any_types(kind, schema, data):
+    group = st.lists(batches(schema, tame=True, min_rows=1), min_size=1, max_size=2)
+    groups = data.draw(st.lists(group, min_size=1, max_size=2))
+    assert assert_same_as_pyspark(kind(schema, groups, lambda table: table)).arguments
+
+
+@both_kinds
+@pytest.mark.parametrize("by_name", ["true", "false"])
+@pytest.mark.parametrize(
+    "later",
+    [
+        None,
+        BATCH,
+        pa.table({}),
+        TABLE.select([]),
+        TABLE.select([0]),
+        TABLE.select([1, 0]),
+        TABLE.rename_columns(["x", "y"]),
+        pa.table({"c0": [1.0], "c1": ["a"]}),
+    ],
+)
+def test_a_later_group_is_verified_too(kind, by_name, later):
+    def first_right(table):
+        return TABLE if table["c0"][0].as_py() == 1 else later
+
+    groups = [[BATCH], [pa.record_batch([[2], ["b"]], SCHEMA.names)]]
+    assert_same_as_pyspark(kind(SCHEMA, groups, first_right)._replace(settings={BY_NAME: by_name}))
+
+
+@both_kinds
+def test_more_groups_cost_no_more_type_checks(kind):
+    def count_checks(group_count):
+        with calls_into_pyspark() as calls:
+            outcome = run(accelerated, kind(SCHEMA, [[BATCH]] * group_count, lambda table: table))
+        assert len(outcome.result) == group_count
+        return calls["verify_arrow_result"] + calls["to_arrow_type"]
+
+    first = count_checks(1)
+    assert count_checks(5) <= first

@@ -1,0 +1,124 @@
+"""Grouped, cogrouped, aggregate and window UDFs behave as they do in PySpark."""
+
+import gc
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+from column_strategies import ALL_TYPES, SCALARS, batches, examples, schema_of, schemas
+from hypothesis import given
+from hypothesis import strategies as st
+from pyspark.sql import types
+from pyspark.util import PythonEvalType
+from udf_harness import (
+    Task,
+    accelerated,
+    assert_converted_in_bulk,
+    assert_same_as_pyspark,
+    group_offsets,
+    run,
+)
+
+
+def apply_in_pandas(schema, groups):
+    offsets = group_offsets([0], range(len(schema)))
+    inputs = [[group] for group in groups]
+    return Task("SQL_GROUPED_MAP_PANDAS_UDF", lambda key, frame: frame, schema, offsets, inputs)
+
+
+def apply_to_iterator(schema, groups):
+    return apply_in_pandas(schema, groups)._replace(eval_type="SQL_GROUPED_MAP_PANDAS_ITER_UDF")
+
+
+def cogroup(schema, groups):
+    offsets = 2 * group_offsets([0], range(len(schema)))
+    inputs = [[[group[0].slice(0, 0)], group] for group in groups]
+    return Task("SQL_COGROUPED_MAP_PANDAS_UDF", lambda key, a, b: b, schema, offsets, inputs)
+
+
+def aggregate(schema, groups):
+    inputs = [[group] for group in groups]
+    return Task("SQL_GROUPED_AGG_PANDAS_UDF", lambda s: len(s), types.LongType(), [0], inputs)
+
+
+def aggregate_iterator(schema, groups):
+    return aggregate(schema, groups)._replace(
+        eval_type="SQL_GROUPED_AGG_PANDAS_ITER_UDF", function=lambda parts: sum(map(len, parts))
+    )
+
+
+def window(schema, groups):
+    bounds = {"window_bound_types": "unbounded", "pandas_window_bound_types": "unbounded"}
+    return aggregate(schema, groups)._replace(
+        eval_type="SQL_WINDOW_AGG_PANDAS_UDF", settings=bounds
+    )
+
+
+KINDS = [apply_in_pandas, cogroup, aggregate, window]
+if hasattr(PythonEvalType, "SQL_GROUPED_MAP_PANDAS_ITER_UDF"):
+    KINDS.append(apply_to_iterator)
+if hasattr(PythonEvalType, "SQL_GROUPED_AGG_PANDAS_ITER_UDF"):
+    KINDS.append(aggregate_iterator)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@examples(40)
+@given(schema=schemas(ALL_TYPES), data=st.data())
+def test_groups_of_any_types(kind, schema, data):
+    group = st.lists(batches(schema, min_rows=1), min_size=1, max_size=2)
+    assert_same_as_pyspark(kind(schema, data.draw(st.lists(group, min_size=1, max_size=2))))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@examples(15)
+@given(schema=schemas(SCALARS), data=st.data())
+def test_small_groups_are_converted_in_bulk(kind, schema, data):
+    groups = data.draw(st.lists(batches(schema, tame=True, min_rows=1), min_size=1, max_size=2))
+    assert_converted_in_bulk(kind(schema, [[batch] for batch in groups]))
+
+
+def test_a_function_may_write_to_its_frame():
+    def overwrite(key, frame):
+        frame.iloc[0, 0] = 7
+        frame.loc[1, "c1"] = 8
+        frame["c0"] += key[0]
+        return frame
+
+    schema = schema_of(types.LongType(), types.LongType())
+    task = apply_in_pandas(schema, [[pa.record_batch([[1, 1], [3, 4]], schema.names)]])
+    assert_converted_in_bulk(task._replace(function=overwrite))
+
+
+def test_a_function_imports_the_real_pandas():
+    imported = []
+
+    def import_pandas(frame):
+        import pandas
+
+        imported.append(pandas)
+        return frame
+
+    schema = schema_of(types.LongType())
+    task = apply_in_pandas(schema, [[pa.record_batch([[1]], schema.names)]])
+    run(accelerated, task._replace(function=import_pandas))
+    assert imported == [pd]
+
+
+def test_no_input_outlives_its_task():
+    schema = schema_of(types.LongType(), types.StringType())
+    task = apply_in_pandas(schema, [[pa.record_batch([[1], ["a"]], schema.names)]])
+    run(accelerated, task)
+
+    def count_data():
+        classes = (pd.DataFrame, pd.Series, pa.RecordBatch, pa.Table)
+        return sum(type(each) in classes for each in gc.get_objects())
+
+    gc.collect()
+    before = count_data()
+    # Shared memory is recycled by reference counts, so a cycle would hold it too long.
+    gc.disable()
+    try:
+        run(accelerated, task)
+        assert count_data() == before
+    finally:
+        gc.enable()
