@@ -1,87 +1,199 @@
-"""Cuts what PySpark's worker repeats for each group of `applyInArrow`, in every minor."""
+"""Runs the groups of `applyInArrow` without the checks and copies that PySpark repeats for each.
+
+What PySpark does with a table depends only on its schema. So its own loop sees one row of each new
+schema, and either raises its error or shows how such tables are sent. Later ones skip that loop.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+import io
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Callable
 
 import pyarrow as pa
+from pyspark.serializers import SpecialLengths, write_int
+from pyspark.sql.pandas.serializers import ArrowStreamSerializer
 
-from pyspark_bowstring.compat.rebinding import has_parameters, with_static_method
+from pyspark_bowstring.compat.rebinding import has_parameters, rebind
 from pyspark_bowstring.compat.recent import remember_recent, same_schema
 
+Batches = list[pa.RecordBatch]
 
-class _ListedBatch:
-    """A batch whose columns are listed once, where the worker lists them for each one it picks.
-
-    The worker builds new batches from these, so a user's function never sees one.
-    """
-
-    def __init__(self, batch: pa.RecordBatch) -> None:
-        self._batch = batch
-        self.columns = batch.columns
-        self.schema = batch.schema
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._batch, name)
+_WRAPPERS = ("wrap_grouped_map_arrow_udf", "wrap_cogrouped_map_arrow_udf")
+_START_MARKER_BYTES = 4
 
 
-def _list_group(batches: Iterable[pa.RecordBatch]) -> list[_ListedBatch]:
-    return list(map(_ListedBatch, batches))
+def read_udfs(
+    stock: Callable[..., Any], release: tuple[int, ...], *given: Any, **named: Any
+) -> Any:
+    """What `stock`, PySpark's `read_udfs`, returns for these arguments, with a faster loop."""
+    udf = _Udf()
+    parts = rebind(stock, udf.spies(stock.__globals__), {})(*given, **named)
+    if not udf.sides or udf.parameter_count - len(udf.sides) not in (0, 1):
+        return parts
+    stock_loop, profiler, deserializer, serializer = parts
+    loop = _Loop(udf, stock_loop, serializer, has_struct=release >= (4, 2) and len(udf.sides) == 1)
+    return loop.run, profiler, deserializer, _BatchSerializer()
 
 
-def _list_cogroup(sides: Iterable[Iterable[pa.RecordBatch]]) -> tuple[list[_ListedBatch], ...]:
-    return tuple(map(_list_group, sides))
+class _Udf:
+    """Stands in for the user's function in PySpark's loop, and notes how it is to be called."""
+
+    def __init__(self) -> None:
+        self.function: Any = None
+        self.parameter_count = 0
+        self.sides: list[_Side] = []
+        # Results to hand to PySpark in place of calling the function.
+        self.prepared: list[Any] = []
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.prepared.pop() if self.prepared else self.function(*arguments)
+
+    def spies(self, worker: dict[str, Any]) -> dict[str, Any]:
+        """Replacements for the worker's functions that set up a UDF."""
+        if "read_single_udf" not in worker:
+            return {}
+        wrappers = {
+            name: self._spy_on_wrapper(worker[name])
+            for name in _WRAPPERS
+            if has_parameters(worker.get(name), "f return_type argspec runner_conf")
+        }
+        stock = rebind(worker["read_single_udf"], wrappers, {})
+
+        def read_single_udf(*given: Any, **named: Any) -> Any:
+            parts = stock(*given, **named)
+            if self.function is not None:
+                self.sides = _sides_of(parts[0])
+            elif len(parts) == 4:
+                # From 4.2 on, the loops call the function themselves.
+                self.function, offsets, return_type, self.parameter_count = parts
+                self.sides = _sides_of(offsets)
+                return self, offsets, return_type, self.parameter_count
+            return parts
+
+        return {"read_single_udf": read_single_udf}
+
+    def _spy_on_wrapper(self, stock: Callable[..., Any]) -> Callable[..., Any]:
+        def wrap(function: Any, return_type: Any, argspec: Any, runner_conf: Any) -> Any:
+            self.function, self.parameter_count = function, len(argspec.args)
+            return stock(self, return_type, argspec, runner_conf)
+
+        return wrap
 
 
-# Each minor has some of these. From 4.2 on, plain groups pass through `flatten_struct` instead.
-_SERIALIZERS: dict[str, Callable[[Any], Any]] = {
-    "ArrowStreamGroupUDFSerializer": _list_group,
-    "GroupArrowUDFSerializer": _list_group,
-    "CogroupArrowUDFSerializer": _list_cogroup,
-    "ArrowStreamCoGroupSerializer": _list_cogroup,
-}
+class _Side:
+    """Picks the keys and values of one DataFrame, whose batches all have the same schema."""
+
+    def __init__(self, keys: Sequence[int], values: Sequence[int]) -> None:
+        self._keys = keys
+        self._values = values
+        self._selecting_suffices: bool | None = None
+
+    def key(self, batch: pa.RecordBatch) -> tuple[pa.Scalar, ...]:
+        return tuple([batch.column(offset)[0] for offset in self._keys])
+
+    def table(self, batches: Batches) -> pa.Table:
+        return pa.Table.from_batches([self._pick(batch) for batch in batches])
+
+    def _pick(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        selected = batch.select(self._values)
+        if self._selecting_suffices:
+            return selected
+        # A function sees every field as nullable and without metadata.
+        bare = pa.RecordBatch.from_arrays(selected.columns, selected.schema.names)
+        if self._selecting_suffices is None:
+            self._selecting_suffices = bool(self._values) and same_schema(
+                bare.schema, selected.schema
+            )
+        return bare
 
 
-def replacements(worker: Mapping[str, Any]) -> dict[str, Any]:
-    names: dict[str, Any] = {
-        name: _listing_columns(worker[name], convert)
-        for name, convert in _SERIALIZERS.items()
-        if has_parameters(getattr(worker.get(name), "load_stream", None), "self stream")
-    }
-    transformer = worker.get("ArrowBatchTransformer")
-    flatten: Any = getattr(transformer, "flatten_struct", None)
-    if has_parameters(flatten, "batch column_index"):
-        names["ArrowBatchTransformer"] = with_static_method(
-            transformer, "flatten_struct", lambda *a, **named: _ListedBatch(flatten(*a, **named))
+def _sides_of(offsets: Sequence[int]) -> list[_Side]:
+    """For each side Spark sends a length, the number of keys, the keys, and then the values."""
+    sides = []
+    while offsets:
+        length, key_count, *rest = offsets
+        sides.append(_Side(rest[:key_count], rest[key_count : length - 1]))
+        offsets = rest[length - 1 :]
+    return sides
+
+
+class _Loop:
+    def __init__(self, udf: _Udf, stock_loop: Any, serializer: Any, *, has_struct: bool) -> None:
+        self._udf = udf
+        self._stock_loop = stock_loop
+        self._serializer = serializer
+        # Whether the columns of a group still are inside one struct.
+        self._has_struct = has_struct
+        # By schema, then by whether the result has rows. A result without rows is not sent.
+        self._packers_for: Callable[[pa.Schema], dict[bool, _Packer | None]] = remember_recent(
+            lambda schema: {}, same_schema
         )
-    verify: Any = worker.get("verify_arrow_result")
-    options = "assign_cols_by_name expected_cols_and_types"
-    if has_parameters(verify, f"table {options}") or has_parameters(verify, f"result {options}"):
-        names["verify_arrow_result"] = _verifying_each_schema_once(verify)
-    if "to_arrow_type" in worker:
-        names["to_arrow_type"] = remember_recent(worker["to_arrow_type"])
-    return names
+
+    def run(self, split_index: int, groups: Iterable[Any]) -> Iterator[pa.RecordBatch]:
+        for group in groups:
+            yield from self._run_group(list(group))
+
+    def _run_group(self, group: list[Any]) -> Iterable[pa.RecordBatch]:
+        result = self._udf.function(*self._arguments(group))
+        if type(result) is not pa.Table or (result.num_rows and not result.num_columns):
+            return self._ask_pyspark(group, result)
+        packers = self._packers_for(result.schema)
+        has_rows = result.num_rows > 0
+        if has_rows not in packers:
+            sent = self._ask_pyspark(group, result.slice(0, 1) if has_rows else result)
+            packers[has_rows] = _Packer(result.schema, sent[0].schema) if has_rows else None
+        packer = packers[has_rows]
+        return () if packer is None else map(packer.pack, result.to_batches())
+
+    def _arguments(self, group: list[Any]) -> list[Any]:
+        sides = self._udf.sides
+        if self._has_struct:
+            group = [pa.RecordBatch.from_struct_array(batch.column(0)) for batch in group]
+        inputs = list(zip(sides, group if len(sides) > 1 else [group]))
+        arguments = [side.table(batches) for side, batches in inputs]
+        if self._udf.parameter_count > len(sides):
+            keys = (side.key(each) for side, batches in inputs for each in batches if each.num_rows)
+            arguments.insert(0, next(keys))
+        return arguments
+
+    def _ask_pyspark(self, group: list[Any], result: Any) -> Batches:
+        """What PySpark sends if the function returns `result`."""
+        self._udf.prepared = [result]
+        sink = io.BytesIO()
+        self._serializer.dump_stream(self._stock_loop(0, iter([group])), sink)
+        stream = sink.getvalue()[_START_MARKER_BYTES:]
+        return list(pa.ipc.open_stream(stream)) if stream else []
 
 
-def _listing_columns(serializer: Any, convert: Callable[[Any], Any]) -> type:
-    class ListingSerializer(serializer):  # type: ignore[misc]
-        def load_stream(self, stream: Any) -> Iterator[Any]:
-            return map(convert, super().load_stream(stream))
+class _Packer:
+    """Turns batches of the schema that a function returned into those that PySpark sends."""
 
-    return ListingSerializer
+    def __init__(self, returned: pa.Schema, sent: pa.Schema) -> None:
+        self._fields = list(sent.field(0).type)
+        self._struct_name = sent.names
+        names = [field.name for field in self._fields]
+        self._order = None if names == returned.names else names
+        self._keeps_fields = same_schema(returned, pa.schema(self._fields))
 
-
-def _verifying_each_schema_once(verify: Callable[..., None]) -> Callable[..., None]:
-    verify_schema = remember_recent(
-        lambda schema, *options: verify(pa.Table.from_batches([], schema), *options), same_schema
-    )
-
-    def verify_result(result: Any, *options: Any) -> None:
-        # Only for a table without columns does the verdict depend on the rows.
-        if type(result) is pa.Table and result.num_columns:
-            verify_schema(result.schema, *options)
+    def pack(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        if self._keeps_fields:
+            struct = batch.to_struct_array()
         else:
-            verify(result, *options)
+            ordered = batch if self._order is None else batch.select(self._order)
+            struct = pa.StructArray.from_arrays(ordered.columns, fields=self._fields)
+        return pa.RecordBatch.from_arrays([struct], self._struct_name)
 
-    return verify_result
+
+class _BatchSerializer(ArrowStreamSerializer):
+    """Sends batches that are already packed."""
+
+    def dump_stream(self, batches: Iterable[pa.RecordBatch], stream: Any) -> None:
+        def announced() -> Iterator[pa.RecordBatch]:
+            for position, batch in enumerate(batches):
+                if position == 0:
+                    write_int(SpecialLengths.START_ARROW_STREAM, stream)
+                yield batch
+
+        stock: Any = super()
+        stock.dump_stream(announced(), stream)

@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 from pyspark.sql.pandas import serializers
+from pyspark.sql.pandas.types import from_arrow_type, is_variant
 
 from pyspark_bowstring.compat.rebinding import has_parameters
 from pyspark_bowstring.compat.recent import remember_recent
@@ -52,6 +53,7 @@ def replacements(worker: Mapping[str, Any], release: tuple[int, ...]) -> dict[st
 
 def _with_bulk_conversion(serializer: Any, release: tuple[int, ...]) -> type:
     plan_struct = remember_recent(_plan_struct)
+    spark_type_of = remember_recent(functools.partial(from_arrow_type, prefer_timestamp_ntz=True))
 
     class BulkSerializer(serializer):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **named: Any) -> None:
@@ -62,7 +64,7 @@ def _with_bulk_conversion(serializer: Any, release: tuple[int, ...]) -> type:
         def arrow_to_pandas(self, column: Any, *index: int) -> Any:
             if not (self._df_for_struct and pa.types.is_struct(column.type)):
                 result = frames.read_series(column, column._name, self._read_rules)
-            elif serializers.is_variant(column.type):
+            elif is_variant(column.type):
                 result = None
             else:
                 result = frames.read_frame(column, self._read_rules, self._stock_field_to_pandas)
@@ -79,6 +81,8 @@ def _with_bulk_conversion(serializer: Any, release: tuple[int, ...]) -> type:
                 array = frames.write_series(series, arrow_type, self._write_rules)
                 if array is not None:
                     return array
+                # Saves PySpark from deriving it again, which pays for the attempt above.
+                spark_type = None if arrow_type is None else spark_type_of(arrow_type)
             return super()._create_array(series, arrow_type, spark_type, arrow_cast)
 
         def _create_struct_array(self, frame: Any, struct: Any, **spark_type: Any) -> Any:

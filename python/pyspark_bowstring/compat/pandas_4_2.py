@@ -27,6 +27,9 @@ _ENTRY_POINTS = {
     ("ArrowBatchTransformer", "to_pandas"): (
         "batch timezone schema struct_in_pandas ndarray_as_list prefer_int_ext_dtype df_for_struct"
     ),
+    ("ArrowArrayToPandasConversion", "convert"): (
+        f"arr spark_type ser_name {_COLUMN_OPTIONS} prefer_int_ext_dtype df_for_struct"
+    ),
     ("ArrowArrayToPandasConversion", "_prefer_convert_numpy"): "spark_type df_for_struct",
     ("ArrowArrayToPandasConversion", "convert_legacy"): (
         f"arr spark_type {_COLUMN_OPTIONS} df_for_struct"
@@ -68,23 +71,28 @@ def _to_pandas(
     prefer_int_ext_dtype: bool = False,
     df_for_struct: bool = False,
 ) -> Any:
-    stock = functools.partial(
-        _stock.ArrowBatchTransformer.to_pandas,
-        timezone=timezone,
-        struct_in_pandas=struct_in_pandas,
-        ndarray_as_list=ndarray_as_list,
-        prefer_int_ext_dtype=prefer_int_ext_dtype,
-        df_for_struct=df_for_struct,
-    )
+    options = {
+        "timezone": timezone,
+        "struct_in_pandas": struct_in_pandas,
+        "ndarray_as_list": ndarray_as_list,
+        "prefer_int_ext_dtype": prefer_int_ext_dtype,
+        "df_for_struct": df_for_struct,
+    }
+    stock = _stock.ArrowBatchTransformer.to_pandas
     if struct_in_pandas != "dict" or ndarray_as_list or prefer_int_ext_dtype:
-        return stock(batch, schema=schema)
+        return stock(batch, schema=schema, **options)
     implied = _spark_schema_of(batch.schema)
     if batch.num_columns == 0 or (schema is not None and schema != implied):
-        return stock(batch, schema=schema)
+        return stock(batch, schema=schema, **options)
     results = []
     for position, field in enumerate(implied.fields):
-        result = _read(batch.column(position), field, timezone, df_for_struct=df_for_struct)
-        results.append(stock(batch.select([position]))[0] if result is None else result)
+        column = batch.column(position)
+        result = _read(column, field, timezone, df_for_struct=df_for_struct)
+        if result is None:
+            result = _stock.ArrowArrayToPandasConversion.convert(
+                column, field.dataType, ser_name=field.name, **options
+            )
+        results.append(result)
     return results
 
 
@@ -121,6 +129,8 @@ def _to_arrow(data: Any, schema: types.StructType, **options: Any) -> Any:
     arrays = []
     for column, field in zip(data, schema.fields):
         array = _plan_output(field.dataType, options).write(column, rules, stock_column)
+        if array is None and len(data) == 1:
+            return stock(data, schema)
         arrays.append(stock_column(column, field) if array is None else array)
     return pa.RecordBatch.from_arrays(arrays, schema.names)
 

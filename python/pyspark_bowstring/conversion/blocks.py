@@ -38,10 +38,12 @@ def options_are_default() -> bool:
 
 def make_series(values: Values, name: str | None) -> pd.Series:
     """A Series over `values`, which are not copied, with the default index."""
-    manager = SingleBlockManager.from_array(values, default_index(len(values)))
-    series = pd.Series._from_mgr(manager, manager.axes)
-    object.__setattr__(series, "_name", name)
-    return series
+    return _series_of(SingleBlockManager.from_array(values, default_index(len(values))), name)
+
+
+def slice_series(series: pd.Series, rows: slice) -> pd.Series:
+    """`series.iloc[rows]`, for a Series without `attrs` or `flags` to pass on."""
+    return _series_of(series._mgr.get_slice(rows), series._name)
 
 
 def make_frame(columns: Sequence[Values], names: Sequence[str]) -> pd.DataFrame:
@@ -86,8 +88,15 @@ def internals_work() -> bool:
         and series[1].equals(expected["b"])
         and type(series_values(series[1])) is pd.arrays.DatetimeArray
         and frame.equals(expected)
+        and slice_series(series[0], slice(1, 2)).equals(series[0].iloc[1:2])
         and np.array_equal(column_values(frame, 2), series_values(series[2]))
     )
+
+
+def _series_of(manager: Any, name: str | None) -> pd.Series:
+    series = pd.Series._from_mgr(manager, manager.axes)
+    object.__setattr__(series, "_name", name)
+    return series
 
 
 def _frame_of(

@@ -54,7 +54,7 @@ def _read_chunks(column: pa.ChunkedArray, rules: ReadRules) -> Values | None:
     # Only these gain much, and for numbers a null in one chunk changes the dtype of all.
     if column.type.id not in (TypeId.DECIMAL, TypeId.DATE):
         return None
-    parts = [read_column(chunk, rules) for chunk in column.chunks]
+    parts: list[Values] = [read_column(chunk, rules) for chunk in column.chunks]
     return None if any(part is None for part in parts) else np.concatenate(parts)
 
 
@@ -94,7 +94,9 @@ def _read_pandas_3_strings(column: pa.Array | pa.ChunkedArray) -> Values | None:
 
 def _is_within(array: pa.Array, dtype: type, lowest: int, highest: int) -> bool:
     """Also tests the slots beneath nulls, which at worst sends the column to PySpark."""
-    slots = np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
+    slots: Values = np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[
+        array.offset :
+    ]
     return bool(slots.size == 0 or (lowest <= slots.min() and slots.max() <= highest))
 
 

@@ -20,6 +20,7 @@ from udf_harness import (
 SCHEMA = schema_of(types.LongType(), types.StringType())
 BATCH = pa.record_batch([[1], ["a"]], SCHEMA.names)
 TABLE = pa.Table.from_batches([BATCH])
+ANNOTATED = pa.schema([pa.field("c0", pa.int64(), False, {"a": "b"}), ("c1", pa.string())])
 
 
 def grouped(schema, groups, function):
@@ -49,24 +50,52 @@ def test_tables_of_any_types(kind, schema, data):
 @both_kinds
 @pytest.mark.parametrize("by_name", ["true", "false"])
 @pytest.mark.parametrize(
-    "later",
+    "other",
     [
         None,
         BATCH,
         pa.table({}),
         TABLE.select([]),
+        TABLE.slice(0, 0),
+        TABLE.select([0]).slice(0, 0),
+        TABLE.select([0, 0, 1]),
+        TABLE.replace_schema_metadata({"a": "b"}),
+        TABLE.cast(ANNOTATED),
+        pa.Table.from_batches([BATCH.slice(0, 0), BATCH, BATCH.slice(0, 0), BATCH]),
         TABLE.select([0]),
         TABLE.select([1, 0]),
         TABLE.rename_columns(["x", "y"]),
         pa.table({"c0": [1.0], "c1": ["a"]}),
     ],
 )
-def test_a_later_group_is_verified_too(kind, by_name, later):
-    def first_right(table):
-        return TABLE if table["c0"][0].as_py() == 1 else later
+@pytest.mark.parametrize("keys", [(1, 2, 2, 1), (2, 2, 1), (2, 2)], ids=str)
+def test_each_result_is_verified(kind, by_name, other, keys):
+    def choose(table):
+        return TABLE if table["c0"][0].as_py() == 1 else other
 
-    groups = [[BATCH], [pa.record_batch([[2], ["b"]], SCHEMA.names)]]
-    assert_same_as_pyspark(kind(SCHEMA, groups, first_right)._replace(settings={BY_NAME: by_name}))
+    groups = [[pa.record_batch([[key], ["b"]], SCHEMA.names)] for key in keys]
+    assert_same_as_pyspark(kind(SCHEMA, groups, choose)._replace(settings={BY_NAME: by_name}))
+
+
+@both_kinds
+def test_fields_that_are_required_or_have_metadata(kind):
+    assert_same_as_pyspark(kind(SCHEMA, [[BATCH.cast(ANNOTATED)]] * 3, lambda table: table))
+
+
+@pytest.mark.parametrize("keys", [[], [1], [1, 0]], ids=str)
+@pytest.mark.parametrize("values", [[], [1], [1, 0, 1]], ids=str)
+@pytest.mark.parametrize("wants_key", [False, True])
+def test_any_choice_of_keys_and_values(keys, values, wants_key):
+    offsets = group_offsets(keys, values)
+    task = grouped(SCHEMA, [[BATCH, BATCH]] * 2, lambda _: TABLE)._replace(offsets=offsets)
+    assert_same_as_pyspark(task if wants_key else task._replace(function=lambda _: TABLE))
+
+    other, empty = pa.record_batch([[2], ["b"]], SCHEMA.names), BATCH.slice(0, 0)
+    task = cogrouped(SCHEMA, [], lambda _: TABLE)._replace(
+        offsets=offsets + group_offsets(keys, [0]),
+        inputs=[[[BATCH], [other]], [[empty], [other]], [[BATCH], [empty]]],
+    )
+    assert_same_as_pyspark(task if wants_key else task._replace(function=lambda a, b: TABLE))
 
 
 @both_kinds
@@ -75,7 +104,6 @@ def test_more_groups_cost_no_more_type_checks(kind):
         with calls_into_pyspark() as calls:
             outcome = run(accelerated, kind(SCHEMA, [[BATCH]] * group_count, lambda table: table))
         assert len(outcome.result) == group_count
-        return calls["verify_arrow_result"] + calls["to_arrow_type"]
+        return calls["verify_arrow_result"] + calls["enforce_schema"]
 
-    first = count_checks(1)
-    assert count_checks(5) <= first
+    assert count_checks(5) == count_checks(1) == 1

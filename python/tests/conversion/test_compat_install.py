@@ -25,10 +25,11 @@ sys.modules["pandas"] = None
 from pyspark import worker
 from pyspark_bowstring import compat, conversion
 
-original = worker.read_udfs
+names = ["read_udfs", "read_udtf", "handle_worker_exception"]
+originals = [getattr(worker, name) for name in names]
 compat.install()
 compat.install()
-assert worker.read_udfs.__wrapped__ is original
+assert [getattr(worker, name).__wrapped__ for name in names] == originals
 assert "pyspark_bowstring.conversion.blocks" not in sys.modules
 assert not conversion.libraries_are_known()
 """

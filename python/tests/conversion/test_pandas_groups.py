@@ -1,7 +1,9 @@
 """Grouped, cogrouped, aggregate and window UDFs behave as they do in PySpark."""
 
 import gc
+from unittest import mock
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
@@ -54,7 +56,16 @@ def window(schema, groups):
     )
 
 
-KINDS = [apply_in_pandas, cogroup, aggregate, window]
+def bounded_window(schema, groups):
+    def with_bounds(batch):
+        rows = np.arange(batch.num_rows, dtype=np.int32)
+        return pa.record_batch([rows // 2, rows, batch.column(0)], ["_0", "_1", "_2"])
+
+    task = window(schema, [list(map(with_bounds, group)) for group in groups])
+    return task._replace(offsets=[0, 1, 2], settings=dict.fromkeys(task.settings, "bounded"))
+
+
+KINDS = [apply_in_pandas, cogroup, aggregate, window, bounded_window]
 if hasattr(PythonEvalType, "SQL_GROUPED_MAP_PANDAS_ITER_UDF"):
     KINDS.append(apply_to_iterator)
 if hasattr(PythonEvalType, "SQL_GROUPED_AGG_PANDAS_ITER_UDF"):
@@ -75,6 +86,17 @@ def test_groups_of_any_types(kind, schema, data):
 def test_small_groups_are_converted_in_bulk(kind, schema, data):
     groups = data.draw(st.lists(batches(schema, tame=True, min_rows=1), min_size=1, max_size=2))
     assert_converted_in_bulk(kind(schema, [[batch] for batch in groups]))
+
+
+def test_window_frames_are_sliced_without_pandas_indexers():
+    schema = schema_of(types.LongType())
+    task = bounded_window(schema, [[pa.record_batch([[1, 2, 3]], schema.names)]])
+    indexed = []
+    iloc = pd.Series.iloc.fget
+    spy = property(lambda series: indexed.append(series.name) or iloc(series))
+    with mock.patch.object(pd.Series, "iloc", spy):
+        assert len(run(accelerated, task).arguments) == 3
+    assert "_2" not in indexed
 
 
 def test_a_function_may_write_to_its_frame():

@@ -162,7 +162,7 @@ def test_results_of_the_wrong_class(result, return_type):
 
 class Doubled(types.UserDefinedType):
     @classmethod
-    def sqlType(cls):  # noqa: N802
+    def sqlType(cls):
         return types.LongType()
 
     @classmethod

@@ -126,18 +126,30 @@ def run(read_udfs, task):
     with mock.patch.dict(vars(serializers)), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         spied = task._replace(function=_spy_on(task.function, seen))
-        function, _, reader, writer = set_up(read_udfs, spied)
         try:
+            function, _, reader, writer = set_up(read_udfs, spied)
             writer.dump_stream(function(0, reader.load_stream(input_stream(task))), output)
         except Exception as error:
-            return Outcome(seen, (type(error), str(error), type(error.__cause__)))
+            return Outcome(seen, describe_error(error))
+    return Outcome(seen, describe_output(output))
+
+
+def describe_output(output):
     # The stream follows a marker of four bytes.
     batches = pa.ipc.open_stream(output.getvalue()[4:]) if output.tell() else []
-    return Outcome(seen, [describe(batch) for batch in batches])
+    return [describe(batch) for batch in batches]
+
+
+def describe_error(error):
+    return type(error), str(error), type(error.__cause__)
 
 
 def set_up(read_udfs, task):
-    """Calls `read_udfs` with the header that this minor's JVM would send."""
+    return read_udfs(*header_of(task))
+
+
+def header_of(task):
+    """The arguments of `read_udfs`, with the header that this minor's JVM would send."""
     eval_type = getattr(PythonEvalType, task.eval_type)
     settings = {TIME_ZONE: ZONE, **task.settings}
     command = (task.function, task.return_type)
@@ -146,16 +158,23 @@ def set_up(read_udfs, task):
         from pyspark.worker_message import UDFInfo
 
         udfs = [UDFInfo([b""], task.offsets, {}, 0)]
-        return read_udfs(pickler, udfs, eval_type, worker.RunnerConf(settings), worker.EvalConf())
-    texts = [text.encode() for pair in settings.items() for text in pair]
-    conf = _int(len(settings)) + b"".join(_int(len(text)) + text for text in texts)
+        return pickler, udfs, eval_type, worker.RunnerConf(settings), worker.EvalConf()
+    conf = encode_settings(settings)
     may_be_named = RELEASE >= (4, 2) or "MAP" not in task.eval_type
     offsets = b"".join(_int(offset) + b"\0" * may_be_named for offset in task.offsets)
     udfs = _int(1) + _int(len(task.offsets)) + offsets + _int(1)
     if RELEASE >= (4, 2):
         confs = worker.RunnerConf(io.BytesIO(conf)), worker.EvalConf()
-        return read_udfs(pickler, io.BytesIO(udfs + bytes(8)), eval_type, *confs)
-    return read_udfs(pickler, io.BytesIO(conf + b"\0" + udfs), eval_type)
+        return pickler, io.BytesIO(udfs + bytes(8)), eval_type, *confs
+    return pickler, io.BytesIO(conf + b"\0" + udfs), eval_type
+
+
+def encode_settings(settings):
+    return _int(len(settings)) + encode_texts(*(text for pair in settings.items() for text in pair))
+
+
+def encode_texts(*texts):
+    return b"".join(_int(len(text.encode())) + text.encode() for text in texts)
 
 
 def input_stream(task):
@@ -206,7 +225,7 @@ def describe(value):
     if isinstance(value, (pa.RecordBatch, pa.Table)):
         everything = 10**6
         columns = [each.to_string(window=everything, container_window=everything) for each in value]
-        return value.schema.to_string(), value.num_rows, columns
+        return value.schema.to_string(truncate_metadata=False), value.num_rows, columns
     if isinstance(value, pd.DataFrame):
         blocks = sorted(
             (block.mgr_locs.as_array.tolist(), type(block).__name__, block.refs.has_reference())

@@ -1,0 +1,50 @@
+"""Keeps this package's frames out of the errors that users see.
+
+PySpark shortens a traceback by starting it at the first frame that is not its own, and then drops
+the error's cause. It would take a frame of ours for the start of the user's code.
+"""
+
+from __future__ import annotations
+
+import functools
+from types import TracebackType
+from typing import Any, Callable
+
+_OUR_MODULES = ("pyspark_bowstring.compat", "pyspark_bowstring.conversion")
+
+
+def hiding_our_frames(report: Callable[..., None]) -> Callable[..., None]:
+    """Wraps the function with which the worker sends an error to Spark."""
+
+    @functools.wraps(report)
+    def report_without_our_frames(error: BaseException, *given: Any, **named: Any) -> None:
+        _hide_in_chain(error)
+        report(error, *given, **named)
+
+    return report_without_our_frames
+
+
+def _hide_in_chain(first: BaseException) -> None:
+    pending: list[BaseException | None] = [first]
+    seen = set()
+    while pending:
+        error = pending.pop()
+        if error is not None and id(error) not in seen:
+            seen.add(id(error))
+            _hide(error.__traceback__)
+            pending += (error.__cause__, error.__context__)
+
+
+def _hide(kept: TracebackType | None) -> None:
+    """Unlinks in place, as `sys.exc_info` may hold the first entry, where the error was caught."""
+    while kept is not None:
+        following = kept.tb_next
+        # The frame that raised the error stays, so that a fault of ours can be found.
+        while following is not None and following.tb_next is not None and _is_ours(following):
+            following = following.tb_next
+        kept.tb_next = following
+        kept = following
+
+
+def _is_ours(entry: TracebackType) -> bool:
+    return str(entry.tb_frame.f_globals.get("__name__")).startswith(_OUR_MODULES)
