@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>io.bowstring</groupId>
-      <artifactId>bowstring-core</artifactId>
+      <artifactId>bowstring-shim-spark-4.0</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

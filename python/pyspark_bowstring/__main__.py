@@ -1,0 +1,20 @@
+"""Entry point for `spark.python.use.daemon=false`, where Spark starts each worker itself."""
+
+import os
+
+from pyspark.serializers import write_int
+from pyspark.util import local_connect_and_auth
+
+from pyspark_bowstring import main
+
+if __name__ == "__main__":
+    path = os.environ.get("PYTHON_WORKER_FACTORY_SOCK_PATH")
+    address = path or int(os.environ["PYTHON_WORKER_FACTORY_PORT"])
+    stream, connection = local_connect_and_auth(
+        address, os.environ.get("PYTHON_WORKER_FACTORY_SECRET")
+    )
+    connection.settimeout(None)
+    with stream:
+        write_int(os.getpid(), stream)
+        stream.flush()
+        main(stream, stream)

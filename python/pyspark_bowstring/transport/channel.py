@@ -1,0 +1,99 @@
+"""Frames to the JVM and messages from it, for one task."""
+
+import os
+import struct
+import threading
+from collections import deque
+from collections.abc import Sequence
+from typing import Any, BinaryIO, Optional
+
+from pyspark_bowstring.transport import segment
+
+HELLO, OUTPUT, LAST_OUTPUT = 1, 2, 3
+_HEADER, _SHARED_PARCEL, _INLINE_PARCEL, _ACKNOWLEDGE, _END = 1, 2, 3, 4, 5
+
+_MESSAGE = struct.Struct(">iqq")
+_OFFER = struct.Struct(">ii8s")
+_MAX_UNACKNOWLEDGED = 3
+
+
+class Channel:
+    """Callers hold `lock`, since a function may read on one thread and yield on another."""
+
+    def __init__(self, infile: BinaryIO, outfile: BinaryIO) -> None:
+        self._infile = infile
+        self._outfile = outfile
+        self._offered: Optional[segment.Segment] = None
+        self._parcels: deque[memoryview] = deque()
+        self._released: deque[int] = deque()
+        self._unacknowledged = 0
+        self._input_ended = False
+        self.lock = threading.Lock()
+        self.wanted_parcel = 0
+        self.segment: Optional[segment.Segment] = None
+        """The shared memory, once the JVM has mapped it too."""
+        self.discarded = 0
+        """How much of the output the JVM has finished with."""
+
+    def start(self) -> bytes:
+        """Greets the JVM, and returns Spark's header for the task."""
+        kind, segment_size, length = _MESSAGE.unpack(self._read(_MESSAGE.size))
+        if kind != _HEADER:
+            raise ValueError(f"Expected a header from the JVM, but got message type {kind}")
+        header = self._read(length)
+        shared = self._offered = segment.acquire(segment_size)
+        if shared is None:
+            self.send(HELLO, [], _OFFER.pack(os.getpid(), -1, b""))
+        else:
+            held = {**shared.inherited, **shared.leased.copy()}
+            offer = _OFFER.pack(os.getpid(), shared.file.fileno(), shared.token)
+            self.send(HELLO, [number for item in held.items() for number in item], offer)
+        return header
+
+    def send(self, kind: int, pieces: Sequence[int], inline: Any) -> None:
+        """Sends a frame. `pieces` alternates offsets and lengths."""
+        # After the last frame the socket is the next task's, so no answer may still be due.
+        allowed = 0 if kind == LAST_OUTPUT else _MAX_UNACKNOWLEDGED - 1
+        while self._unacknowledged > allowed:
+            self._receive()
+        released = [self._released.popleft() for _ in range(len(self._released))]
+        counts = (len(released), len(pieces) // 2)
+        layout = f">{4 + len(released)}i{len(pieces)}q"
+        self._outfile.write(
+            struct.pack(layout, kind, self.wanted_parcel, *counts, *released, *pieces)
+        )
+        self._outfile.write(inline)
+        self._outfile.flush()
+        self._unacknowledged += 1
+
+    def next_parcel(self) -> Optional[memoryview]:
+        """The parcel that the last frame asked for, or None at the end of the input."""
+        while not self._parcels and not self._input_ended:
+            self._receive()
+        return self._parcels.popleft() if self._parcels else None
+
+    def await_greeting(self) -> None:
+        """Waits until it is known whether the JVM shares the segment."""
+        while self._offered is not None and self.segment is None:
+            self._receive()
+
+    def _receive(self) -> None:
+        kind, first, second = _MESSAGE.unpack(self._read(_MESSAGE.size))
+        if kind == _ACKNOWLEDGE:
+            self._unacknowledged -= 1
+            self.discarded = first
+            self.segment = self._offered = self._offered if second else None
+        elif kind == _SHARED_PARCEL and self.segment is not None:
+            self._parcels.append(self.segment.lease(first, second, self._released))
+        elif kind == _INLINE_PARCEL:
+            self._parcels.append(memoryview(self._read(second)))
+        elif kind == _END:
+            self._input_ended = True
+        else:
+            raise ValueError(f"Unexpected message of type {kind} from the JVM")
+
+    def _read(self, length: int) -> bytes:
+        data = self._infile.read(length)
+        if len(data) < length:
+            raise EOFError("The JVM closed the connection")
+        return data

@@ -1,0 +1,55 @@
+"""Removes the fixed costs that a reused PySpark worker pays for every task."""
+
+import gc
+import os
+import sys
+import time
+import zipimport
+
+_FULL_COLLECTION_SECONDS = 5.0
+
+_last_full_collection = 0.0
+_frozen_modules = 0
+_installed = False
+
+
+def install() -> None:
+    global _installed
+    if not _installed and hasattr(zipimport.zipimporter, "invalidate_caches"):
+        _reread_archives_only_when_changed()
+    _installed = True
+
+
+def _reread_archives_only_when_changed() -> None:
+    """Every task invalidates the import caches, and so rereads each archive once per package."""
+    reread = zipimport.zipimporter.invalidate_caches  # type: ignore[attr-defined,unused-ignore]
+
+    def invalidate_caches(importer: zipimport.zipimporter) -> None:
+        try:
+            status = os.stat(importer.archive)
+        except OSError:
+            version = None
+        else:
+            version = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        if version is None or version != vars(importer).get("_bowstring_version"):
+            reread(importer)
+            vars(importer)["_bowstring_version"] = version
+
+    setattr(zipimport.zipimporter, "invalidate_caches", invalidate_caches)  # noqa: B010
+
+
+def after_task() -> None:
+    """Hides long-lived objects from the collection that the daemon runs after each task."""
+    overdue = time.monotonic() - _last_full_collection > _FULL_COLLECTION_SECONDS
+    if overdue or len(sys.modules) != _frozen_modules:
+        collect_everything()
+
+
+def collect_everything() -> None:
+    """Collects among the hidden objects too, since some have died since they were hidden."""
+    global _last_full_collection, _frozen_modules
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+    _last_full_collection = time.monotonic()
+    _frozen_modules = len(sys.modules)

@@ -1,0 +1,24 @@
+"""Fixtures for tests that drive the packaged jar through Py4J and real workers."""
+
+import pytest
+from harness import start_session
+
+
+@pytest.fixture(scope="session")
+def shared_session(tmp_path_factory):
+    session = start_session({"spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse"))})
+    yield session
+    session.stop()
+
+
+@pytest.fixture
+def spark(shared_session):
+    """The session, with the plugin on and strict. Settings are put back after the test."""
+    before = shared_session.conf.getAll
+    yield shared_session
+    shared_session.catalog.clearCache()
+    for key, value in shared_session.conf.getAll.items():
+        if key not in before:
+            shared_session.conf.unset(key)
+        elif value != before[key]:
+            shared_session.conf.set(key, before[key])

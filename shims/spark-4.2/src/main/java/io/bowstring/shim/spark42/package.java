@@ -1,0 +1,3 @@
+package io.bowstring.shim.spark42;
+
+/** What Spark 4.2 changes. */

@@ -1,0 +1,61 @@
+package io.bowstring.config;
+
+import java.util.List;
+import org.apache.spark.internal.config.ConfigEntry;
+import org.apache.spark.network.util.ByteUnit;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** The settings. Spark checks their values, and docs/settings.md is generated from them. */
+public final class Settings {
+  public static final ConfigEntry<Object> ENABLED =
+      SQLConf.buildConf("spark.bowstring.enabled")
+          .doc("Runs this session's Arrow and pandas UDFs on Bowstring.")
+          .booleanConf()
+          .createWithDefault(false);
+
+  public static final ConfigEntry<Object> STRICT =
+      SQLConf.buildConf("spark.bowstring.strict")
+          .doc(
+              "Fails a query in which a Python operator would stay Spark's, and says why it would.")
+          .booleanConf()
+          .createWithDefault(false);
+
+  public static final ConfigEntry<Object> SHARED_MEMORY =
+      SQLConf.buildConf("spark.bowstring.sharedMemory.enabled")
+          .doc(
+              "Moves batches through shared memory wherever that works. Otherwise they use Spark's socket.")
+          .booleanConf()
+          .createWithDefault(true);
+
+  public static final ConfigEntry<Object> MAX_PER_WORKER =
+      SQLConf.buildConf("spark.bowstring.sharedMemory.maxPerWorker")
+          .doc(
+              "The most shared memory for one Python worker, half for each direction. Only the pages in use count. What does not fit uses the socket.")
+          .bytesConf(ByteUnit.BYTE)
+          .checkValue(
+              bytes -> (Long) bytes >= 1L << 20 && (Long) bytes < 1L << 31,
+              "It must be at least 1m and less than 2g.")
+          .createWithDefaultString("256m");
+
+  private Settings() {}
+
+  /** All settings. Calling this registers them with Spark. */
+  public static List<ConfigEntry<Object>> all() {
+    return List.of(ENABLED, STRICT, SHARED_MEMORY, MAX_PER_WORKER);
+  }
+
+  public static boolean isEnabled(SQLConf conf) {
+    return (Boolean) conf.getConf(ENABLED);
+  }
+
+  public static boolean isStrict(SQLConf conf) {
+    return (Boolean) conf.getConf(STRICT);
+  }
+
+  /** The shared memory to ask each worker for, in whole pages, or 0 for none. */
+  public static int segmentBytes(SQLConf conf) {
+    return (Boolean) conf.getConf(SHARED_MEMORY)
+        ? ((Long) conf.getConf(MAX_PER_WORKER)).intValue() & -4096
+        : 0;
+  }
+}

@@ -1,0 +1,153 @@
+package io.bowstring.encode;
+
+import io.bowstring.vector.ArrowData;
+import io.bowstring.vector.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.vectorized.ColumnVector;
+
+/**
+ * Fills one Arrow batch at a time from rows or columns, and ends it at exactly the row at which
+ * Spark would. Its private memory comes from the given allocator; its creator closes it.
+ */
+public final class BatchEncoder implements AutoCloseable {
+  private final BatchFormat format;
+  private final BatchLimits limits;
+  private final BufferSet buffers;
+  private final List<ConvertingEncoder> converters = new ArrayList<>();
+  private final StructEncoder root;
+  private int arrays = 1;
+  private boolean hasLists;
+
+  public BatchEncoder(BatchFormat format, BatchLimits limits, BufferAllocator allocator) {
+    this.format = format;
+    this.limits = limits;
+    buffers = new BufferSet(allocator);
+    root = new StructEncoder(format.columns(), buffers, create(format.columns(), format.fields()));
+  }
+
+  private List<Encoder> create(Layout parent, List<Field> fields) {
+    return IntStream.range(0, parent.children().size())
+        .mapToObj(i -> create(parent.child(i), fields.isEmpty() ? null : fields.get(i)))
+        .toList();
+  }
+
+  private Encoder create(Layout layout, Field field) {
+    List<Encoder> children = create(layout, field == null ? List.of() : field.getChildren());
+    arrays++;
+    hasLists |= layout.kind() == Layout.Kind.ARRAY || layout.kind() == Layout.Kind.MAP;
+    return switch (layout.kind()) {
+      case NULL -> new NullEncoder(layout, buffers);
+      case BOOLEAN -> new BooleanEncoder(layout, buffers);
+      case BYTE, SHORT, INT, LONG, FLOAT, DOUBLE -> new PrimitiveEncoder(layout, buffers);
+      case DECIMAL -> new DecimalEncoder(layout, buffers);
+      case STRING, BINARY ->
+          new BytesEncoder(
+              layout, buffers, field == null ? Long.BYTES : ArrowData.offsetWidth(field.getType()));
+      case ARRAY, MAP -> new ListEncoder(layout, buffers, children.get(0));
+      case STRUCT, VARIANT -> new StructEncoder(layout, buffers, children);
+      case CONVERTED -> {
+        ConvertingEncoder converter = new ConvertingEncoder(layout, buffers, field);
+        converters.add(converter);
+        yield converter;
+      }
+    };
+  }
+
+  public int rows() {
+    return root.length;
+  }
+
+  /** The size that Spark's {@code ArrowWriter} would report. */
+  public long sizeInBytes() {
+    return format.wrapped() ? root.sizeInBytes() : root.contentBytes();
+  }
+
+  public boolean isFull() {
+    return root.length >= limits.maxRows() || (mayBeAtByteLimit() && isAtByteLimit());
+  }
+
+  private boolean isAtByteLimit() {
+    return root.length > 0 && sizeInBytes() >= limits.maxBytes();
+  }
+
+  /** A cheap bound, which spares most rows the walk over all columns. */
+  private boolean mayBeAtByteLimit() {
+    // Spark also counts bitmaps that are not stored here, at most two for each array.
+    long bitmaps = arrays * (root.length / 4L + Long.BYTES);
+    return hasLists || !converters.isEmpty() || buffers.capacity() + bitmaps >= limits.maxBytes();
+  }
+
+  /** Appends the fields of {@code row} at {@code ordinals}. */
+  public void append(InternalRow row, int[] ordinals) {
+    root.appendFields(row, ordinals);
+  }
+
+  /** Appends up to {@code count} rows, until the batch is full, and returns how many it took. */
+  public int append(ColumnVector[] columns, int from, int count) {
+    int taken = 0;
+    int step = converters.isEmpty() ? count : 1;
+    while (taken < count && !isFull()) {
+      step = Math.min(step, Math.min(count - taken, limits.maxRows() - root.length));
+      if (step == 1) {
+        root.appendColumns(columns, from + taken++, 1);
+      } else if (appendBelowByteLimit(columns, from + taken, step)) {
+        taken += step;
+      } else {
+        step /= 2;
+      }
+    }
+    return taken;
+  }
+
+  /** Appends the rows if the batch stays below its byte limit, and otherwise none of them. */
+  private boolean appendBelowByteLimit(ColumnVector[] columns, int from, int count) {
+    int before = root.length;
+    buffers.limitGrowthTo(limits.maxBytes());
+    try {
+      root.appendColumns(columns, from, count);
+      if (!isAtByteLimit()) {
+        return true;
+      }
+    } catch (BufferSet.LimitReached e) {
+      // Taken back below, like any other append that goes too far.
+    } finally {
+      buffers.limitGrowthTo(Long.MAX_VALUE);
+    }
+    root.truncate(before);
+    return false;
+  }
+
+  /** The room that the next batch will probably need, judging by the last one. */
+  public long expectedBytes() {
+    return buffers.expectedBytes();
+  }
+
+  /**
+   * Builds the next batch within {@link #expectedBytes} at {@code address}. A buffer that outgrows
+   * its share moves to private memory.
+   */
+  public void placeAt(long address) {
+    buffers.placeAt(address);
+  }
+
+  /** The batch, as a struct of its columns. It is valid until {@link #reset}. */
+  public ArrowData finish() {
+    return root.finish();
+  }
+
+  public void reset() {
+    root.truncate(0);
+    buffers.reset();
+  }
+
+  @Override
+  public void close() {
+    converters.forEach(ConvertingEncoder::close);
+    buffers.close();
+  }
+}

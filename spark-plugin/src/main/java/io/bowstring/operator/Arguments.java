@@ -1,0 +1,65 @@
+package io.bowstring.operator;
+
+import io.bowstring.shim.Shims;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
+import org.apache.spark.sql.catalyst.expressions.PythonFuncExpression;
+import org.apache.spark.sql.execution.python.EvalPythonExec;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
+
+/** The distinct values that an operator's functions take, each sent once. */
+final class Arguments {
+  private final List<Expression> values = new ArrayList<>();
+
+  EvalPythonExec.ArgumentMetadata add(Expression argument) {
+    if (argument instanceof NamedArgumentExpression named) {
+      return Shims.get().argument(offsetOf(named.value()), Option.apply(named.key()));
+    }
+    return Shims.get().argument(offsetOf(argument), Option.empty());
+  }
+
+  EvalPythonExec.ArgumentMetadata[] addAll(List<Expression> arguments) {
+    return arguments.stream().map(this::add).toArray(EvalPythonExec.ArgumentMetadata[]::new);
+  }
+
+  /** Adds what each function's chain starts from. */
+  EvalPythonExec.ArgumentMetadata[][] addInputsOf(List<? extends PythonFuncExpression> functions) {
+    return functions.stream()
+        .map(function -> addAll(Chains.inputOf(function)))
+        .toArray(EvalPythonExec.ArgumentMetadata[][]::new);
+  }
+
+  private int offsetOf(Expression value) {
+    for (int i = 0; i < values.size(); i++) {
+      if (values.get(i).semanticEquals(value)) {
+        return i;
+      }
+    }
+    values.add(value);
+    return values.size() - 1;
+  }
+
+  Selection from(List<Attribute> input) {
+    return new Selection(values, input);
+  }
+
+  StructType schema() {
+    return numbered(values.stream().map(Expression::dataType).toList());
+  }
+
+  /** The schema that Spark gives arguments and results. */
+  static StructType numbered(List<DataType> types) {
+    return new StructType(
+        IntStream.range(0, types.size())
+            .mapToObj(i -> DataTypes.createStructField("_" + i, types.get(i), true))
+            .toArray(StructField[]::new));
+  }
+}

@@ -1,0 +1,66 @@
+package io.bowstring.operator;
+
+import io.bowstring.runner.Task;
+import io.bowstring.shim.RowQueue;
+import io.bowstring.shim.Shims;
+import io.bowstring.transport.ProtocolViolation;
+import io.bowstring.vector.Projections;
+import java.io.File;
+import java.util.Iterator;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+
+/** Input rows that wait for their results, in Spark's spilling queue. Its task closes it. */
+final class KeptRows implements Tap {
+  private final StructType schema;
+  private final RowQueue queue;
+  private UnsafeProjection toUnsafe;
+  private long count;
+
+  KeptRows(Task task, StructType schema) {
+    this.schema = schema;
+    File directory = SparkEnv.get().blockManager().diskBlockManager().localDirs()[0];
+    queue = Shims.get().rowQueue(task.context().taskMemoryManager(), directory, schema.length());
+    task.onClose(queue::close);
+  }
+
+  @Override
+  public void add(InternalRow row) {
+    if (!(row instanceof UnsafeRow) && toUnsafe == null) {
+      toUnsafe = Projections.toUnsafe(schema);
+    }
+    queue.add(row instanceof UnsafeRow unsafe ? unsafe : toUnsafe.apply(row));
+    count++;
+  }
+
+  @Override
+  public void add(ColumnVector[] columns, int from, int rows) {
+    ColumnarBatch batch = new ColumnarBatch(columns, from + rows);
+    for (int i = from; i < from + rows; i++) {
+      add(batch.getRow(i));
+    }
+  }
+
+  boolean isEmpty() {
+    return count == 0;
+  }
+
+  UnsafeRow remove() {
+    if (count-- == 0) {
+      throw new ProtocolViolation("more results than input rows");
+    }
+    return queue.remove();
+  }
+
+  /** Projects each kept row, followed by its result. */
+  Iterator<InternalRow> join(Iterator<InternalRow> results, UnsafeProjection projection) {
+    JoinedRow joined = new JoinedRow();
+    return Iterators.map(results, result -> projection.apply(joined.apply(remove(), result)));
+  }
+}

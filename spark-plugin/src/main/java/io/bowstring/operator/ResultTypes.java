@@ -1,0 +1,72 @@
+package io.bowstring.operator;
+
+import io.bowstring.ipc.ResultFormat;
+import io.bowstring.shim.Scala;
+import io.bowstring.shim.Shims;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.api.python.PythonEvalType;
+import org.apache.spark.sql.catalyst.expressions.PythonUDF;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataType$;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.Platform;
+
+/** The checks that Spark makes on the types that Python returns. */
+final class ResultTypes {
+  private ResultTypes() {}
+
+  static ResultFormat ofMap(StructType output, PythonUDF function) {
+    if (!Shims.get().validatesMapResults(SQLConf.get())) {
+      return ResultFormat.unchecked(output, true);
+    }
+    return new ResultFormat(
+        output,
+        true,
+        received -> {
+          DataType actual = received.apply(0).dataType();
+          if (!DataType$.MODULE$.equalsIgnoreCompatibleNullability(actual, function.dataType())) {
+            fail(
+                PythonEvalType.toString(function.evalType()),
+                List.of(function.dataType()),
+                List.of(actual));
+          }
+        });
+  }
+
+  static ResultFormat ofScalars(StructType results) {
+    return new ResultFormat(
+        results, false, received -> check("pandas_udf()", results, typesOf(received)));
+  }
+
+  static ResultFormat ofTable(StructType results) {
+    return new ResultFormat(
+        results,
+        true,
+        received -> {
+          List<DataType> fields = typesOf((StructType) received.apply(0).dataType());
+          check(
+              "Python UDTF", results, fields.subList(0, Math.min(fields.size(), results.length())));
+        });
+  }
+
+  private static void check(String operation, StructType declared, List<DataType> actual) {
+    List<DataType> expected =
+        typesOf(declared).stream().map(Shims.get()::expectedResultType).toList();
+    if (!DataType$.MODULE$.equalsIgnoreCompatibleCollation(
+        Scala.<DataType>seq(expected), Scala.<DataType>seq(actual))) {
+      fail(operation, expected, actual);
+    }
+  }
+
+  private static void fail(String operation, List<DataType> expected, List<DataType> actual) {
+    Platform.throwException(
+        Shims.get().typeMismatch(operation, Scala.seq(expected), Scala.seq(actual)));
+  }
+
+  private static List<DataType> typesOf(StructType schema) {
+    return Arrays.stream(schema.fields()).map(StructField::dataType).toList();
+  }
+}

@@ -1,0 +1,25 @@
+package io.bowstring.operator;
+
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.vectorized.ColumnVector;
+
+/** Sees all columns of each row that a feed sends, so that it can keep them. */
+interface Tap {
+  Tap NONE =
+      new Tap() {
+        @Override
+        public void add(InternalRow row) {}
+
+        @Override
+        public void add(ColumnVector[] columns, int from, int count) {}
+      };
+
+  void add(InternalRow row);
+
+  void add(ColumnVector[] columns, int from, int count);
+
+  /** Marks the end of a batch for Python, and returns the bytes kept for it. */
+  default long endBatch() {
+    return 0;
+  }
+}

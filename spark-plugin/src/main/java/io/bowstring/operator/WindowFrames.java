@@ -1,0 +1,117 @@
+package io.bowstring.operator;
+
+import io.bowstring.runner.Task;
+import io.bowstring.shim.Scala;
+import io.bowstring.shim.Shims;
+import io.bowstring.shim.WindowParts;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.PythonUDAF;
+import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import org.apache.spark.sql.execution.ExternalAppendOnlyUnsafeRowArray;
+import org.apache.spark.sql.execution.window.UnboundedWindowFunctionFrame;
+import org.apache.spark.sql.execution.window.WindowFunctionFrame;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** Spark's frames of a window, which tell Python the range of rows for each result. */
+final class WindowFrames {
+  private record Bounded(WindowFunctionFrame frame, int firstColumn) {}
+
+  private final WindowParts parts;
+  private final List<Expression> expressions = new ArrayList<>();
+  private final List<List<Expression>> boundsByExpression = new ArrayList<>();
+  private final List<Attribute> boundColumns = new ArrayList<>();
+  private final List<Bounded> bounded = new ArrayList<>();
+  private final WindowFunctionFrame[] frames;
+  private final ExternalAppendOnlyUnsafeRowArray buffer = Shims.get().windowBuffer(SQLConf.get());
+
+  WindowFrames(Task task, WindowParts parts) {
+    this.parts = parts;
+    List<WindowFunctionFrame> all = new ArrayList<>();
+    for (var pair : Scala.list(parts.frames().windowFrameExpressionFactoryPairs())) {
+      // A frame of Python functions computes nothing, so it never writes to its target.
+      WindowFunctionFrame frame = pair._2().apply(InternalRow.empty());
+      all.add(frame);
+      List<Expression> bounds =
+          frame instanceof UnboundedWindowFunctionFrame ? List.of() : addBounded(frame);
+      for (Expression expression : Scala.list(pair._1())) {
+        expressions.add(expression);
+        boundsByExpression.add(bounds);
+      }
+    }
+    frames = all.toArray(WindowFunctionFrame[]::new);
+    task.onClose(
+        () -> {
+          buffer.clear();
+          parts.frames().spillSize().add(buffer.spillSize());
+        });
+  }
+
+  private List<Expression> addBounded(WindowFunctionFrame frame) {
+    bounded.add(new Bounded(frame, boundColumns.size()));
+    StructType bounds = Arguments.numbered(List.of(DataTypes.IntegerType, DataTypes.IntegerType));
+    List<AttributeReference> columns = Scala.list(DataTypeUtils.toAttributes(bounds));
+    boundColumns.addAll(columns);
+    return List.copyOf(columns);
+  }
+
+  List<Expression> expressions() {
+    return expressions;
+  }
+
+  List<PythonUDAF> functions() {
+    return expressions.stream()
+        .map(expression -> (AggregateExpression) ((WindowExpression) expression).windowFunction())
+        .map(aggregate -> (PythonUDAF) aggregate.aggregateFunction())
+        .toList();
+  }
+
+  /** A lower and an upper bound for each frame that has them. */
+  List<Attribute> boundColumns() {
+    return boundColumns;
+  }
+
+  List<Expression> boundsOf(int function) {
+    return boundsByExpression.get(function);
+  }
+
+  /** The rows of one partition, each after its bounds. */
+  scala.collection.Iterator<InternalRow> withBounds(
+      scala.collection.Iterator<InternalRow> partition) {
+    if (bounded.isEmpty()) {
+      return partition;
+    }
+    buffer.clear();
+    while (partition.hasNext()) {
+      buffer.add((UnsafeRow) partition.next());
+    }
+    Shims.get().checkWindowPartition(parts, buffer.length(), frames);
+    bounded.forEach(each -> each.frame().prepare(buffer));
+    InternalRow bounds = new SpecificInternalRow(Attributes.schema(boundColumns));
+    JoinedRow joined = new JoinedRow();
+    int[] index = {0};
+    return buffer
+        .generateIterator()
+        .map(
+            row -> {
+              for (Bounded each : bounded) {
+                each.frame().write(index[0], row);
+                bounds.setInt(each.firstColumn(), each.frame().currentLowerBound());
+                bounds.setInt(each.firstColumn() + 1, each.frame().currentUpperBound());
+              }
+              index[0]++;
+              return joined.apply(bounds, row);
+            });
+  }
+}

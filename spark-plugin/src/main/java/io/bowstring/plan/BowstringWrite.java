@@ -1,0 +1,88 @@
+package io.bowstring.plan;
+
+import io.bowstring.config.Settings;
+import io.bowstring.runner.Meters;
+import io.bowstring.shim.Shims;
+import java.util.Arrays;
+import org.apache.spark.sql.connector.metric.CustomMetric;
+import org.apache.spark.sql.connector.write.BatchWrite;
+import org.apache.spark.sql.connector.write.DataWriterFactory;
+import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
+import org.apache.spark.sql.connector.write.Write;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.v2.V2ExistingTableWriteExec;
+import org.apache.spark.sql.execution.datasources.v2.python.PythonBatchWriterFactory;
+import org.apache.spark.sql.execution.datasources.v2.python.PythonWrite;
+
+/** A write to a Python data source whose tasks hand their rows over through Bowstring. */
+final class BowstringWrite implements Write {
+  private final PythonWrite stock;
+  private final SparkPlan node;
+
+  private BowstringWrite(PythonWrite stock, SparkPlan node) {
+    this.stock = stock;
+    this.node = node;
+  }
+
+  static boolean canReplaceWriteOf(SparkPlan node) {
+    return node instanceof V2ExistingTableWriteExec write && write.write() instanceof PythonWrite;
+  }
+
+  static boolean isWriteOf(SparkPlan node) {
+    return node instanceof V2ExistingTableWriteExec write
+        && write.write() instanceof BowstringWrite;
+  }
+
+  /** The same node with its write replaced. Its other fields differ between minors. */
+  static SparkPlan replaceWriteOf(SparkPlan node) {
+    Object[] fields = new Object[node.productArity()];
+    Arrays.setAll(
+        fields,
+        i ->
+            node.productElement(i) instanceof PythonWrite write
+                ? new BowstringWrite(write, node)
+                : node.productElement(i));
+    return node.makeCopy(fields);
+  }
+
+  @Override
+  public BatchWrite toBatch() {
+    BatchWrite batch = stock.toBatch();
+    return new BatchWrite() {
+      @Override
+      public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
+        return new PythonWriters(
+            (PythonBatchWriterFactory) batch.createBatchWriterFactory(info),
+            Shims.get().workerLogSession(node),
+            Meters.register(node.sparkContext()),
+            Settings.segmentBytes(node.conf()));
+      }
+
+      @Override
+      public void commit(WriterCommitMessage[] messages) {
+        batch.commit(messages);
+      }
+
+      @Override
+      public void abort(WriterCommitMessage[] messages) {
+        batch.abort(messages);
+      }
+    };
+  }
+
+  @Override
+  public CustomMetric[] supportedCustomMetrics() {
+    return stock.supportedCustomMetrics();
+  }
+
+  @Override
+  public String description() {
+    return stock.description();
+  }
+
+  @Override
+  public String toString() {
+    return "BowstringWrite(" + stock + ")";
+  }
+}

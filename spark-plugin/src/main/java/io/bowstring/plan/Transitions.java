@@ -1,0 +1,110 @@
+package io.bowstring.plan;
+
+import io.bowstring.shim.Scala;
+import io.bowstring.vector.Layout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.ColumnarToRowTransition;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.types.AnsiIntervalType;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
+
+/** Keeps data in columns on both sides of a Python operator, wherever that changes no result. */
+final class Transitions {
+  private Transitions() {}
+
+  static SparkPlan remove(SparkPlan node) {
+    if (!(node instanceof PythonExec python) || python.supportsColumnar()) {
+      return node;
+    }
+    PythonExec fed = python;
+    if (Operators.readsColumns(python.stock) && python.mode.input() == Format.ROWS) {
+      fed = columnsOf(python.children().head()).map(python::readingColumnsOf).orElse(python);
+      fed.copyTagsFrom(python);
+    }
+    boolean readable =
+        Arrays.stream(fed.schema().fields()).allMatch(field -> readsAlike(field.dataType()));
+    return readable && canYieldColumns(fed) ? new ColumnarToRowExec(fed.yieldingColumns()) : fed;
+  }
+
+  private static boolean canYieldColumns(PythonExec node) {
+    return Operators.yieldsColumns(node.pythonNode())
+        && Layout.of(node.schema()).firstConverted().isEmpty();
+  }
+
+  /** A plan with the same partitions and rows as {@code rows}, that produces columns. */
+  private static Optional<SparkPlan> columnsOf(SparkPlan rows) {
+    if (rows instanceof ColumnarToRowTransition) {
+      return Optional.of(rows.children().head());
+    } else if (rows instanceof PythonExec python) {
+      return canYieldColumns(python) ? Optional.of(python.yieldingColumns()) : Optional.empty();
+    } else if (rows instanceof ProjectExec project
+        && SelectColumnsExec.ordinalsOf(project).isPresent()) {
+      return overColumns(project).map(SelectColumnsExec::new);
+    } else if (rows instanceof CoalesceExec) {
+      return overColumns(rows).map(CoalesceColumnsExec::new);
+    } else if (rows instanceof UnionExec) {
+      // A union that keeps its children's partitioning merges their partitions, but only as rows.
+      return rows.outputPartitioning() instanceof UnknownPartitioning
+          ? overColumns(rows)
+          : Optional.empty();
+    }
+    return rows.supportsColumnar() ? Optional.of(rows) : Optional.empty();
+  }
+
+  private static Optional<SparkPlan> overColumns(SparkPlan node) {
+    List<SparkPlan> children = new ArrayList<>();
+    for (SparkPlan child : Scala.list(node.children())) {
+      Optional<SparkPlan> columns = columnsOf(child);
+      if (columns.isEmpty()) {
+        return Optional.empty();
+      }
+      children.add(columns.get());
+    }
+    return Optional.of(node.withNewChildren(Scala.seq(children)));
+  }
+
+  /**
+   * Whether Spark's operators treat a value in a vector as they treat it in a row. Their copies of
+   * nested values handle only the oldest types.
+   */
+  private static boolean readsAlike(DataType type) {
+    return readsAlikeWhenNested(type)
+        || type instanceof StringType
+        || type instanceof TimestampNTZType
+        || type instanceof AnsiIntervalType;
+  }
+
+  private static boolean readsAlikeWhenNested(DataType type) {
+    if (type instanceof ArrayType array) {
+      return readsAlikeWhenNested(array.elementType());
+    } else if (type instanceof MapType map) {
+      return readsAlikeWhenNested(map.keyType()) && readsAlikeWhenNested(map.valueType());
+    } else if (type instanceof StructType struct) {
+      return Arrays.stream(struct.fields())
+          .allMatch(field -> readsAlikeWhenNested(field.dataType()));
+    }
+    return type instanceof NumericType
+        || List.of(
+                DataTypes.BooleanType,
+                DataTypes.StringType,
+                DataTypes.BinaryType,
+                DataTypes.DateType,
+                DataTypes.TimestampType)
+            .contains(type);
+  }
+}

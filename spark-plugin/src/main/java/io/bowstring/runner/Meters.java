@@ -1,0 +1,48 @@
+package io.bowstring.runner;
+
+import java.io.Serializable;
+import java.util.Map;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+
+/** The metrics that Bowstring adds to Spark's own in the SQL UI. */
+public record Meters(
+    SQLMetric encodeTime,
+    SQLMetric pythonWaitTime,
+    SQLMetric batchesSent,
+    SQLMetric batchesReceived,
+    SQLMetric sharedMemoryBytes,
+    SQLMetric referencedBytes,
+    SQLMetric socketBytes)
+    implements Serializable {
+
+  public static Meters register(SparkContext context) {
+    return new Meters(
+        SQLMetrics.createNanoTimingMetric(context, "time to encode input", -1),
+        SQLMetrics.createNanoTimingMetric(context, "time waiting for Python", -1),
+        SQLMetrics.createMetric(context, "batches sent"),
+        SQLMetrics.createMetric(context, "batches received"),
+        SQLMetrics.createSizeMetric(context, "data through shared memory", -1),
+        SQLMetrics.createSizeMetric(context, "data returned by reference", -1),
+        SQLMetrics.createSizeMetric(context, "data through the socket", -1));
+  }
+
+  public Map<String, SQLMetric> byName() {
+    return Map.of(
+        "encodeTime", encodeTime,
+        "pythonWaitTime", pythonWaitTime,
+        "batchesSent", batchesSent,
+        "batchesReceived", batchesReceived,
+        "sharedMemoryBytes", sharedMemoryBytes,
+        "referencedBytes", referencedBytes,
+        "socketBytes", socketBytes);
+  }
+
+  void addTraffic(long shared, long referenced, long socket, long waitNanos) {
+    sharedMemoryBytes.add(shared);
+    referencedBytes.add(referenced);
+    socketBytes.add(socket);
+    pythonWaitTime.add(waitNanos);
+  }
+}

@@ -1,0 +1,154 @@
+package io.bowstring.runner;
+
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.function.Function;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskKilledException;
+import org.apache.spark.sql.util.ArrowUtils;
+import org.apache.spark.util.TaskCompletionListener;
+
+/**
+ * One operator's share of a Spark task. It owns the operator's native memory, and frees it when the
+ * output ends or the task does.
+ */
+public final class Task {
+  private static final class Deferred {
+    static final java.lang.ref.Cleaner CLEANER = java.lang.ref.Cleaner.create();
+  }
+
+  private final TaskContext context = TaskContext.get();
+  private final Thread thread = Thread.currentThread();
+  private final BufferAllocator allocator =
+      ArrowUtils.rootAllocator()
+          .newChildAllocator("bowstring task " + context.taskAttemptId(), 0, Long.MAX_VALUE);
+  private final Deque<Runnable> cleanups = new ArrayDeque<>(List.of(allocator::close));
+  private final Meters meters;
+  private final int segmentBytes;
+  private long sourceNanos;
+  private boolean usedByAnotherThread;
+  private boolean completed;
+
+  private Task(Meters meters, int segmentBytes) {
+    this.meters = meters;
+    this.segmentBytes = segmentBytes;
+  }
+
+  /**
+   * The output of {@code work}, which starts when it is first asked for. {@code segmentBytes} is
+   * the shared memory for the worker, or 0 for none.
+   */
+  public static <T> Iterator<T> run(
+      Meters meters, int segmentBytes, Function<Task, Iterator<T>> work) {
+    Task task = new Task(meters, segmentBytes);
+    Output<T> output = new Output<>(task, work);
+    task.context.addTaskCompletionListener(
+        (TaskCompletionListener) unused -> task.complete(output));
+    return output;
+  }
+
+  public TaskContext context() {
+    return context;
+  }
+
+  public BufferAllocator allocator() {
+    return allocator;
+  }
+
+  public Meters meters() {
+    return meters;
+  }
+
+  int segmentBytes() {
+    return segmentBytes;
+  }
+
+  /** Runs {@code cleanup} at the end, before those that were added earlier. */
+  public void onClose(Runnable cleanup) {
+    cleanups.push(cleanup);
+  }
+
+  /** Records time that the operators below spent, so that it does not count as encoding. */
+  public void addSourceTime(long nanos) {
+    sourceNanos += nanos;
+  }
+
+  /** A clock that stands still while the operators below produce batches. */
+  public long ownNanoTime() {
+    return System.nanoTime() - sourceNanos;
+  }
+
+  private synchronized void admitAnotherThread() {
+    if (completed) {
+      throw new TaskKilledException("the task has ended");
+    }
+    usedByAnotherThread = true;
+  }
+
+  private synchronized void complete(Object output) {
+    completed = true;
+    if (usedByAnotherThread) {
+      // A thread that feeds a script or a pipe may outlive the task, and still be reading.
+      Deferred.CLEANER.register(output, this::close);
+    } else {
+      close();
+    }
+  }
+
+  private synchronized void close() {
+    Runnable cleanup = cleanups.poll();
+    if (cleanup != null) {
+      try {
+        cleanup.run();
+      } finally {
+        close();
+      }
+    }
+  }
+
+  private static final class Output<T> implements Iterator<T> {
+    private final Task task;
+    private Function<Task, Iterator<T>> work;
+    private Iterator<T> elements;
+
+    Output(Task task, Function<Task, Iterator<T>> work) {
+      this.task = task;
+      this.work = work;
+    }
+
+    @Override
+    public boolean hasNext() {
+      if (Thread.currentThread() != task.thread) {
+        task.admitAnotherThread();
+      } else if (task.completed) {
+        return false;
+      }
+      if (elements == null) {
+        elements = work.apply(task);
+        work = null;
+      }
+      if (elements.hasNext()) {
+        return true;
+      }
+      // A task may run many partitions in a row, and should hold memory for only one.
+      elements = Collections.emptyIterator();
+      task.close();
+      return false;
+    }
+
+    @Override
+    public T next() {
+      if (!hasNext()) {
+        throw new NoSuchElementException();
+      }
+      T element = elements.next();
+      java.lang.ref.Reference.reachabilityFence(this);
+      return element;
+    }
+  }
+}

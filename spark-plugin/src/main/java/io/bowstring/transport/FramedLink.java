@@ -1,0 +1,205 @@
+package io.bowstring.transport;
+
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+
+/**
+ * Talks to Bowstring's worker module. The worker pulls: each of its frames is answered here, on the
+ * task thread, with an acknowledgement and enough input to keep it busy.
+ */
+public final class FramedLink extends Link {
+  /** Input kept ready beyond the parcel that the worker is reading, if parcels are small. */
+  private static final long LOOKAHEAD_BYTES = 3L * Outbox.PARCEL_BYTES / 2;
+
+  private static final int LOOKAHEAD_PARCELS = 4;
+
+  private final MessageWriter writer;
+  private final int segmentBytes;
+  private final Map<Long, Parcel> leased = new HashMap<>();
+  private final Deque<Long> unreadParcelSizes = new ArrayDeque<>();
+  private Segment segment;
+  private int sentParcels;
+  private boolean greeted;
+  private boolean outputEnded;
+
+  /** {@code segmentBytes} is the shared memory to ask the worker for, or 0 to use the socket. */
+  public FramedLink(
+      Outbox.Producer producer,
+      BufferAllocator allocator,
+      SocketChannel channel,
+      int segmentBytes) {
+    super(producer, allocator);
+    this.segmentBytes = segmentBytes;
+    writer = new MessageWriter(channel);
+  }
+
+  @Override
+  public void writeHeader(byte[] header, DataOutputStream out) throws IOException {
+    out.write(MessageWriter.encode(MessageWriter.HEADER, segmentBytes, header.length));
+    out.write(header);
+  }
+
+  @Override
+  public boolean writeMore(DataOutputStream out) {
+    return false;
+  }
+
+  @Override
+  void fill(long missing) throws IOException {
+    if (outputEnded) {
+      throw new EOFException("The Python worker's output ended early");
+    }
+    long start = System.nanoTime();
+    Frame frame = Frame.read(socket);
+    traffic.waitNanos += System.nanoTime() - start;
+    if (greeted == (frame.kind() == Frame.HELLO)) {
+      throw new ProtocolViolation("a greeting must be the first frame, and only that");
+    }
+    if (greeted) {
+      acceptOutput(frame);
+    } else {
+      acceptGreeting(frame);
+    }
+    outputEnded = frame.kind() == Frame.LAST_OUTPUT;
+    if (!outputEnded) {
+      writer.queue(MessageWriter.ACKNOWLEDGE, inbox.discarded(), segment == null ? 0 : 1);
+      sendInput(frame.wantedParcel());
+      writer.flush();
+    }
+  }
+
+  /** The greeting's pieces are input of earlier tasks that the function still holds. */
+  private void acceptGreeting(Frame frame) throws IOException {
+    greeted = true;
+    int pid = socket.readInt();
+    int descriptor = socket.readInt();
+    long token = socket.readLong();
+    if (segmentBytes > 0 && descriptor >= 0) {
+      segment = Segment.open(pid, descriptor, segmentBytes, token);
+    }
+    if (segment == null) {
+      return;
+    }
+    long[] held = frame.pieces();
+    for (int i = 0; i < held.length; i += 2) {
+      if (!segment.inputSpace().take(held[i], Segment.align(held[i + 1]))) {
+        throw new ProtocolViolation("no input can be held at " + held[i]);
+      }
+    }
+    outbox.share(segment);
+  }
+
+  private void acceptOutput(Frame frame) throws IOException {
+    ArrowBuf inline = receive(frame.inlineBytes());
+    try {
+      addPieces(frame.pieces(), inline.memoryAddress());
+    } finally {
+      inbox.afterDiscard(inline::close);
+    }
+    for (int offset : frame.released()) {
+      Parcel parcel = leased.remove((long) offset);
+      if (parcel == null) {
+        throw new ProtocolViolation("no parcel at " + offset + " can be released");
+      }
+      // Output that has arrived may refer to the parcel.
+      inbox.afterDiscard(parcel::free);
+    }
+  }
+
+  private void addPieces(long[] pieces, long inlineAddress) {
+    long nextInline = inlineAddress;
+    for (int i = 0; i < pieces.length; i += 2) {
+      long offset = pieces[i];
+      long length = pieces[i + 1];
+      if (offset == Frame.INLINE) {
+        inbox.add(nextInline, length);
+        nextInline += length;
+      } else if (segment == null) {
+        throw new ProtocolViolation("output in shared memory, which is not in use");
+      } else {
+        inbox.add(segment.addressOf(offset, length), length);
+        if (segment.isInput(offset)) {
+          traffic.referencedBytes += length;
+        } else {
+          traffic.sharedBytes += length;
+        }
+      }
+    }
+  }
+
+  private void sendInput(int wantedParcel) throws IOException {
+    if (wantedParcel < 0 || wantedParcel > sentParcels + 1) {
+      throw new ProtocolViolation("a request for parcel " + wantedParcel + " of " + sentParcels);
+    }
+    while (unreadParcelSizes.size() > Math.max(0, sentParcels - wantedParcel)) {
+      unreadParcelSizes.remove();
+    }
+    while (sentParcels < wantedParcel || wantsLookahead()) {
+      boolean awaited = sentParcels < wantedParcel;
+      Parcel parcel = outbox.peek();
+      if (parcel == null) {
+        // Were it sent unasked, the worker's next task would find it.
+        if (awaited) {
+          writer.queue(MessageWriter.END, 0, 0);
+        }
+        return;
+      } else if (parcel.isShared() || awaited) {
+        send(outbox.take());
+        if (!awaited) {
+          unreadParcelSizes.add(parcel.weight());
+        }
+      } else {
+        // A worker that is not waiting for these bytes may itself be blocked on writing.
+        return;
+      }
+    }
+  }
+
+  private boolean wantsLookahead() {
+    long bytes = 0;
+    for (long size : unreadParcelSizes) {
+      bytes += size;
+    }
+    return bytes < LOOKAHEAD_BYTES && unreadParcelSizes.size() < LOOKAHEAD_PARCELS;
+  }
+
+  private void send(Parcel parcel) throws IOException {
+    sentParcels++;
+    if (parcel.isShared()) {
+      leased.put(parcel.offset, parcel);
+      traffic.sharedBytes += parcel.length;
+      writer.queue(MessageWriter.SHARED_PARCEL, parcel.offset, parcel.length);
+      writer.flush();
+      return;
+    }
+    try {
+      traffic.socketBytes += parcel.length;
+      writer.queue(MessageWriter.INLINE_PARCEL, 0, parcel.length);
+      writer.writePayload(parcel.privateMemory, parcel.length);
+    } finally {
+      parcel.free();
+    }
+  }
+
+  @Override
+  public void close() {
+    super.close();
+    if (segment != null) {
+      segment.close();
+    }
+    try {
+      writer.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package io.bowstring.vector;
+
+/** Arrow data whose sizes or offsets contradict each other. */
+public final class MalformedArrowException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public MalformedArrowException(String problem) {
+    super("Malformed Arrow data: " + problem);
+  }
+}
