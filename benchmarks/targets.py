@@ -11,8 +11,6 @@ from benchmarks.results import Results
 # Raises KeyError if a measurement that it needs is missing.
 Ratio = Callable[[Results], float]
 
-FASTER_PEER = ("stock", "comet")
-
 
 @dataclass(frozen=True)
 class Target:
@@ -46,4 +44,10 @@ def relative(case: str, to: str, quantity: str = "seconds") -> Ratio:
     """One of Bowstring's cases as a multiple of another."""
     return lambda results: float(
         getattr(results[case, "bowstring"], quantity) / getattr(results[to, "bowstring"], quantity)
+    )
+
+
+def against_faster_peer(subject: str, cases: Sequence[str], at_least: float) -> Target:
+    return Target(
+        f"{subject} against the faster peer", speedup(cases, ["stock", "comet"]), at_least
     )

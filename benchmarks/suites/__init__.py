@@ -1,10 +1,25 @@
 """Every suite by name, and every case as `suite/case`."""
 
-from benchmarks.suites import map_in_arrow, tasks
+from benchmarks.suites import (
+    collect,
+    map_in_arrow,
+    pandas_udfs,
+    polars_frames,
+    sources,
+    tasks,
+    udfs,
+    wide,
+)
 
 SUITES = {
     "map": map_in_arrow.SUITE,
     "tasks": tasks.SUITE,
+    "sources": sources.SUITE,
+    "udfs": udfs.SUITE,
+    "pandas": pandas_udfs.SUITE,
+    "collect": collect.SUITE,
+    "polars": polars_frames.SUITE,
+    "wide": wide.SUITE,
 }
 
 CASES = {f"{name}/{case.name}": case for name, suite in SUITES.items() for case in suite.cases}
