@@ -1,7 +1,7 @@
 """Fixtures for tests that drive the packaged jar through Py4J and real workers."""
 
 import pytest
-from harness import start_session
+from harness import no_memory_left, start_session
 
 
 @pytest.fixture(scope="session")
@@ -13,12 +13,16 @@ def shared_session(tmp_path_factory):
 
 @pytest.fixture
 def spark(shared_session):
-    """The session, with the plugin on and strict. Settings are put back after the test."""
+    """The session, with the plugin on and strict.
+
+    After the test, settings are put back and no Arrow memory may be left.
+    """
     before = shared_session.conf.getAll
-    yield shared_session
-    shared_session.catalog.clearCache()
-    for key, value in shared_session.conf.getAll.items():
-        if key not in before:
-            shared_session.conf.unset(key)
-        elif value != before[key]:
-            shared_session.conf.set(key, before[key])
+    with no_memory_left():
+        yield shared_session
+        shared_session.catalog.clearCache()
+        for key, value in shared_session.conf.getAll.items():
+            if key not in before:
+                shared_session.conf.unset(key)
+            elif value != before[key]:
+                shared_session.conf.set(key, before[key])

@@ -1,10 +1,15 @@
 """Runs a query with the plugin off and on, compares the two, and asserts the plan."""
 
 import os
+import re
 import sys
+import time
+from collections import Counter
 from contextlib import contextmanager
 
 import pyspark
+import pytest
+from py4j.protocol import Py4JJavaError
 from pyspark.sql import SparkSession
 
 import bowstring
@@ -13,6 +18,13 @@ SPARK_MINOR = tuple(int(part) for part in pyspark.__version__.split(".")[:2])
 
 os.environ["PYSPARK_PYTHON"] = sys.executable
 os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+
+_leaked_by_stock = Counter()
+
+
+def since(*minor):
+    """A mark for a test of something that older Spark minors lack."""
+    return pytest.mark.skipif(minor > SPARK_MINOR, reason=f"needs Spark {minor}")
 
 
 def start_session(settings=None, master="local[2]"):
@@ -43,8 +55,53 @@ def settings(spark, values):
                 spark.conf.set(key, value)
 
 
+@contextmanager
 def plugin_off(spark):
-    return settings(spark, {"spark.bowstring.enabled": "false"})
+    """Runs stock Spark, whose own leaks `no_memory_left` then overlooks."""
+    before = arrow_memory()["bytes"]
+    try:
+        with settings(spark, {"spark.bowstring.enabled": "false"}):
+            yield
+    finally:
+        _leaked_by_stock["bytes"] += arrow_memory()["bytes"] - before
+
+
+def eventually(condition, seconds=20):
+    """Whether `condition()` comes to hold, for what other threads and processes do."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    return True
+
+
+def arrow_memory():
+    """The JVM's Arrow bytes, less stock Spark's leaks, and Bowstring's open allocators."""
+    jvm = pyspark.SparkContext._jvm
+    if jvm is None:
+        return {"bytes": 0, "allocators": 0}
+    root = getattr(jvm, "org.apache.spark.sql.util.ArrowUtils").rootAllocator()
+    return {
+        "bytes": root.getAllocatedMemory() - _leaked_by_stock["bytes"],
+        "allocators": root.getChildAllocators().toString().count("bowstring"),
+    }
+
+
+@contextmanager
+def no_memory_left():
+    """Asserts that the block leaves no more Arrow memory behind than there was before it."""
+    before = arrow_memory()
+    yield
+
+    def is_released():
+        if all(amount <= before[key] for key, amount in arrow_memory().items()):
+            return True
+        # Memory that a second thread has read is freed only once that thread has let go of it.
+        pyspark.SparkContext._jvm.System.gc()
+        return False
+
+    assert eventually(is_released, 5), f"Arrow memory went from {before} to {arrow_memory()}"
 
 
 def plan_of(df):
@@ -66,5 +123,81 @@ def assert_same(spark, query, node="Bowstring", ordered=True):
     assert node in plan_of(accelerated), plan_of(accelerated)
     assert accelerated.schema == stock.schema
     arrange = list if ordered else sorted
-    assert arrange(map(repr, actual)) == arrange(map(repr, expected))
+    assert len(actual) == len(expected), f"{len(actual)} rows, stock Spark has {len(expected)}"
+    for ours, theirs in zip(arrange(map(repr, actual)), arrange(map(repr, expected))):
+        assert ours == theirs, f"{ours}\n-- stock Spark: --\n{theirs}"
+    return actual
+
+
+def nodes_of(df, prefix="Bowstring"):
+    """The JVM's nodes whose names start with `prefix`, top down, through AQE's stages."""
+
+    def walk(node):
+        name = node.nodeName()
+        if name.startswith(prefix):
+            yield node
+        if name == "AdaptiveSparkPlan":
+            yield from walk(node.executedPlan())
+        elif name.endswith("QueryStage"):
+            yield from walk(node.plan())
+        children = node.children()
+        for index in range(children.size()):
+            yield from walk(children.apply(index))
+
+    return list(walk(df._jdf.queryExecution().executedPlan()))
+
+
+def metrics_of(df, node="Bowstring"):
+    """The metrics, by name, of the topmost such node of a DataFrame that has been collected."""
+    found = nodes_of(df, node)
+    assert found, plan_of(df)
+    # One call, where reading each through Py4J would take dozens.
+    printed = found[0].metrics().mkString("\n")
+    pairs = re.findall(r"^(\w+) -> .*value: (-?\d+)\)$", printed, re.MULTILINE)
+    return {name: max(int(value), 0) for name, value in pairs}
+
+
+def describe_error(error):
+    """An error's class and its innermost message, without ids, times and stack frames."""
+    if isinstance(error, Py4JJavaError):
+        cause = error.java_exception
+        while cause.getCause() is not None:
+            cause = cause.getCause()
+        text = cause.toString()
+    else:
+        text = str(error).split("JVM stacktrace:")[0]
+    text = text.rpartition("Traceback (most recent call last):")[2]
+    lines = [line for line in text.splitlines() if line and not line[0].isspace()]
+    return f"{type(error).__name__}: " + re.sub(r"#\d+", "#", "\n".join(lines))
+
+
+def error_of(action):
+    """What `action()` raises, as `describe_error` puts it."""
+    with pytest.raises(Exception) as raised:
+        action()
+    return describe_error(raised.value)
+
+
+def assert_same_error(spark, query):
+    """Asserts that collecting `query()` fails alike off and on. Returns the description."""
+    with plugin_off(spark):
+        expected = error_of(lambda: query().collect())
+    actual = error_of(lambda: query().collect())
+    assert actual == expected, f"{actual}\n-- stock Spark: --\n{expected}"
+    return actual
+
+
+def assert_same_outcome(spark, query):
+    """Asserts the same rows or the same error, where that depends on Spark's version."""
+
+    def outcome():
+        try:
+            return repr(query().collect())
+        except Exception as error:
+            return describe_error(error)
+
+    with plugin_off(spark):
+        expected = outcome()
+    actual = outcome()
+    assert actual == expected, f"{actual}\n-- stock Spark: --\n{expected}"
     return actual
