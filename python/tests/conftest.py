@@ -1,6 +1,8 @@
 """Fixtures for tests that drive the packaged jar through Py4J and real workers."""
 
 import pytest
+from pyspark import cloudpickle
+
 from harness import no_memory_left, start_session
 
 
@@ -12,11 +14,13 @@ def shared_session(tmp_path_factory):
 
 
 @pytest.fixture
-def spark(shared_session):
+def spark(shared_session, request):
     """The session, with the plugin on and strict.
 
     After the test, settings are put back and no Arrow memory may be left.
     """
+    # Workers cannot import a test's module.
+    cloudpickle.register_pickle_by_value(request.module)
     before = shared_session.conf.getAll
     with no_memory_left():
         yield shared_session

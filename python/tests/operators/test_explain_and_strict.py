@@ -1,0 +1,117 @@
+"""Users can see what is accelerated, why anything is not, and can forbid falling back."""
+
+import pytest
+from operator_kit import AQE, MAX_OUTPUT_BYTES, STRICT, through_arrow
+from pyspark.sql import functions as F
+
+import bowstring
+from harness import assert_same, plan_of, plugin_off, since
+
+ACCELERATED = "MapInArrow(identity): accelerated"
+
+
+@pytest.fixture
+def explain(capsys):
+    def lines(df):
+        capsys.readouterr()
+        bowstring.explain(df)
+        return capsys.readouterr().out.splitlines()
+
+    return lines
+
+
+def pickled(df):
+    def double(id):
+        return id * 2
+
+    return df.select(F.udf(double, "long", useArrow=False)("id").alias("id"))
+
+
+def table_function(spark, use_arrow):
+    class One:
+        def eval(self):
+            yield (1,)
+
+    return F.udtf(One, returnType="n int", useArrow=use_arrow)()
+
+
+@pytest.mark.smoke
+@pytest.mark.parametrize("adaptive", ["true", "false"])
+def test_explain_before_and_after_execution(spark, explain, adaptive):
+    spark.conf.set(AQE, adaptive)
+    df = through_arrow(through_arrow(spark.range(4)).repartition(2))
+    assert explain(df) == [ACCELERATED] * 2
+    df.collect()
+    assert explain(df) == [ACCELERATED] * 2
+    assert plan_of(df).count("BowstringMapInArrow") == 2
+
+
+def test_explain_finds_operators_in_subqueries_and_caches(spark, explain):
+    largest = through_arrow(spark.range(3)).agg(F.max("id")).scalar()
+    df = through_arrow(spark.range(4)).cache().where(F.col("id") > largest)
+    assert set(explain(df)) == {ACCELERATED} and len(explain(df)) >= 2
+    assert df.collect() == [(3,)]
+    assert set(explain(df)) == {ACCELERATED}
+
+
+def test_explain_without_python_leaves_settings_alone(spark, explain):
+    before = spark.conf.getAll
+    assert explain(spark.range(1)) == ["The query has no Python operator."]
+    assert spark.conf.getAll == before
+
+
+def test_explain_tells_how_to_opt_in(spark, explain):
+    with plugin_off(spark):
+        df = through_arrow(spark.range(1))
+        [line] = explain(df)
+    assert "not accelerated" in line and "Set spark.bowstring.enabled to true" in line
+    [line] = explain(df)
+    assert "Build the DataFrame again" in line
+
+
+@pytest.mark.smoke
+def test_pickled_udf_stays_sparks_between_accelerated_operators(spark, explain):
+    spark.conf.set(STRICT, "false")
+
+    def query():
+        return through_arrow(pickled(through_arrow(spark.range(9))))
+
+    assert_same(spark, query, "BatchEvalPython")
+    above, middle, below = explain(query())
+    assert above == below == ACCELERATED
+    assert middle.startswith("BatchEvalPython(double): not accelerated") and "useArrow" in middle
+
+
+def test_pickled_udtf_stays_sparks(spark, explain):
+    spark.conf.set(STRICT, "false")
+    df = table_function(spark, use_arrow=False)
+    assert df.collect() == [(1,)]
+    assert "udtf(..., useArrow=True)" in explain(df)[0]
+
+
+@since(4, 1)
+def test_udtf_under_an_output_byte_limit_stays_sparks(spark, explain):
+    spark.conf.set(STRICT, "false")
+    spark.conf.set(MAX_OUTPUT_BYTES, 1000)
+    df = table_function(spark, use_arrow=True)
+    assert df.collect() == [(1,)]
+    assert f"Unset {MAX_OUTPUT_BYTES}" in explain(df)[0]
+
+
+@pytest.mark.smoke
+@pytest.mark.parametrize("adaptive", ["true", "false"])
+def test_strict_mode_fails_a_fallback_with_its_reason(spark, adaptive):
+    spark.conf.set(AQE, adaptive)
+    with pytest.raises(Exception, match=r"spark\.bowstring\.strict is on\. It pickles its rows"):
+        pickled(spark.range(2).repartition(2)).collect()
+
+
+def test_strict_mode_does_nothing_without_the_opt_in(spark):
+    with plugin_off(spark):
+        assert pickled(spark.range(2)).collect() == [(0,), (2,)]
+
+
+@pytest.mark.parametrize("size", ["1k", "2g", "lots"])
+def test_impossible_budget_is_refused_when_it_is_set(spark, size):
+    with pytest.raises(Exception, match="maxPerWorker"):
+        spark.conf.set("spark.bowstring.sharedMemory.maxPerWorker", size)
