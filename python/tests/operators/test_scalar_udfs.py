@@ -283,8 +283,12 @@ def test_input_file_name_as_an_argument(spark, parquet_of):
 
 @since(4, 1)
 def test_output_limit(spark, numbers):
+    def query():
+        return numbers().where("k > 1").select("s", successor("id"))
+
+    unlimited = assert_same(spark, query, SCALAR)
     spark.conf.set(MAX_OUTPUT_ROWS, 7)
-    assert_same(spark, lambda: numbers().where("k > 1").select("s", successor("id")), SCALAR)
+    assert query().collect() == unlimited
 
 
 def test_empty_partitions(spark):

@@ -39,14 +39,23 @@ def test_lateral_join_keeps_every_type(spark, every_type, legacy):
     "query",
     [
         "select * from tested(5)",
-        "select * from range(0, 1, 1, 3), lateral tested(id)",
         "select count(*) from range(0, 9, 1, 1), lateral tested(id)",
         "select * from range(0, 50000, 1, 1), lateral tested(id) limit 2",
     ],
-    ids=["literal", "empty_partitions", "no_columns", "limit"],
+    ids=["literal", "no_columns", "limit"],
 )
 def test_shapes_of_call(spark, query):
     register(spark, Repeat, "n int, texts array<string>")
+    assert_same(spark, lambda: spark.sql(query), TABLE)
+
+
+def test_empty_partitions(spark):
+    class Once:
+        def eval(self, value):
+            yield (value,)
+
+    register(spark, Once, "n long")
+    query = "select * from range(0, 1, 1, 3), lateral tested(id)"
     assert_same(spark, lambda: spark.sql(query), TABLE)
 
 
@@ -83,7 +92,7 @@ def test_schema_from_analyze(spark):
 
 @since(4, 1)
 @pytest.mark.smoke
-@pytest.mark.parametrize("clause", ["", "partition by k order by id"], ids=["whole", "partitioned"])
+@pytest.mark.parametrize("clause", ["", "partition by k order by (id)"], ids=["whole", "partitioned"])
 def test_arrow_udtf(spark, numbers, clause):
     class Describe:
         def eval(self, batch, scale):

@@ -38,7 +38,7 @@ final class ChunkQueue extends MemoryConsumer {
         chunk.moveToHeap();
       }
       long bytes = chunk.residentBytes();
-      long granted = acquireMemory(bytes);
+      long granted = bytes == 0 ? 0 : acquireMemory(bytes);
       if (granted < bytes) {
         freeMemory(granted);
         spill();

@@ -13,6 +13,7 @@ final class GroupStreams implements Outbox.Producer {
   private final Iterator<List<Feed>> groups;
   private List<Feed> group;
   private int side;
+  private boolean started;
 
   GroupStreams(List<Sender> senders, Iterator<List<Feed>> groups) {
     this.senders = senders;
@@ -37,6 +38,11 @@ final class GroupStreams implements Outbox.Producer {
       if (!groups.hasNext()) {
         out.writeInt(0);
         return false;
+      }
+      if (!started) {
+        // Before 4.2, Spark refuses duplicate names only in the streams of groups.
+        senders.forEach(Sender::requireDistinctFields);
+        started = true;
       }
       group = groups.next();
       side = 0;

@@ -13,23 +13,31 @@ import org.apache.spark.sql.types.StructType;
 /** Writes batches of one schema for Python. Its task closes it. */
 final class Sender {
   private final Task task;
+  private final StructType sent;
   private final StreamWriter writer;
 
-  private Sender(Task task, Schema schema, BatchFormat format, BatchLimits limits) {
+  private Sender(
+      Task task, StructType sent, Schema schema, BatchFormat format, BatchLimits limits) {
     this.task = task;
+    this.sent = sent;
     writer = new StreamWriter(schema, format, limits, task.allocator());
     task.onClose(writer::close);
   }
 
   static Sender flat(Task task, StructType columns, BatchLimits limits, WorkerSettings settings) {
     Schema schema = Shims.get().arrowSchema(columns, settings);
-    return new Sender(task, schema, BatchFormat.flat(columns, schema), limits);
+    return new Sender(task, columns, schema, BatchFormat.flat(columns, schema), limits);
   }
 
   static Sender wrapped(
       Task task, StructType columns, BatchLimits limits, WorkerSettings settings) {
-    Schema schema = Shims.get().arrowSchema(Attributes.wrap(columns), settings);
-    return new Sender(task, schema, BatchFormat.wrapped(columns, schema), limits);
+    StructType sent = Attributes.wrap(columns);
+    Schema schema = Shims.get().arrowSchema(sent, settings);
+    return new Sender(task, sent, schema, BatchFormat.wrapped(columns, schema), limits);
+  }
+
+  void requireDistinctFields() {
+    Shims.get().requireDistinctFields(sent);
   }
 
   void startStream(Outbox out) {

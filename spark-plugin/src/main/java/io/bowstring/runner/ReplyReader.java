@@ -4,6 +4,7 @@ import io.bowstring.shim.DelegatingRunner;
 import io.bowstring.transport.ProtocolViolation;
 import java.io.DataInputStream;
 import java.io.IOException;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.api.python.BasePythonRunner;
 import org.apache.spark.api.python.SpecialLengths;
@@ -14,6 +15,7 @@ final class ReplyReader extends BasePythonRunner<Object, ColumnarBatch>.ReaderIt
   private final BasePythonRunner<Object, ColumnarBatch>.Writer writer;
   private final DataInputStream reply;
   private final ResultBatches batches;
+  private final String stockRunner;
 
   ReplyReader(
       DelegatingRunner runner,
@@ -32,6 +34,7 @@ final class ReplyReader extends BasePythonRunner<Object, ColumnarBatch>.ReaderIt
     this.writer = reading.writer();
     this.reply = reply;
     this.batches = batches;
+    stockRunner = runner.stock.getClass().getName();
   }
 
   @Override
@@ -48,6 +51,13 @@ final class ReplyReader extends BasePythonRunner<Object, ColumnarBatch>.ReaderIt
     }
   }
 
+  /** PySpark before 4.2 recognises a function's error only by a frame of Spark's runners. */
+  private RuntimeException asRaisedByStockRunner(RuntimeException error) {
+    StackTraceElement frame = new StackTraceElement(stockRunner, "compute", null, -1);
+    error.setStackTrace(ArrayUtils.add(error.getStackTrace(), frame));
+    return error;
+  }
+
   private ColumnarBatch readNextBatch() throws IOException {
     while (true) {
       ColumnarBatch batch = batches.next();
@@ -60,7 +70,7 @@ final class ReplyReader extends BasePythonRunner<Object, ColumnarBatch>.ReaderIt
       } else if (section == SpecialLengths.TIMING_DATA()) {
         handleTimingData();
       } else if (section == SpecialLengths.PYTHON_EXCEPTION_THROWN()) {
-        throw handlePythonException();
+        throw asRaisedByStockRunner(handlePythonException());
       } else if (section == SpecialLengths.END_OF_DATA_SECTION()) {
         handleEndOfDataSection();
         return null;

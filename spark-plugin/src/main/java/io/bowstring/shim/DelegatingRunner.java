@@ -38,7 +38,7 @@ public class DelegatingRunner extends BasePythonRunner<Object, ColumnarBatch> {
       AtomicBoolean releasedOrClosed,
       TaskContext context) {}
 
-  protected final BasePythonRunner<?, ?> stock;
+  public final BasePythonRunner<?, ?> stock;
   private final Conversation conversation;
 
   public DelegatingRunner(BasePythonRunner<?, ?> stock, Conversation conversation) {

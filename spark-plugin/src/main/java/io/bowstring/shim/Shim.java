@@ -64,7 +64,11 @@ public interface Shim {
 
   // What Python is sent, and what it may return.
 
+  /** Fields of a nested struct that share a name are numbered. */
   Schema arrowSchema(StructType schema, WorkerSettings settings);
+
+  /** Throws Spark's error if fields of a nested struct share a name. */
+  void requireDistinctFields(StructType schema);
 
   /** Whether each group is a stream of limited batches, rather than one batch of one stream. */
   boolean streamsEachGroup();

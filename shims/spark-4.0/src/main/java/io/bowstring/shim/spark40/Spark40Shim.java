@@ -156,7 +156,12 @@ public class Spark40Shim implements Shim {
 
   @Override
   public Schema arrowSchema(StructType schema, WorkerSettings settings) {
-    return ArrowUtils.toArrowSchema(schema, settings.timeZone(), true, settings.largeVarTypes());
+    return ArrowUtils.toArrowSchema(schema, settings.timeZone(), false, settings.largeVarTypes());
+  }
+
+  @Override
+  public void requireDistinctFields(StructType schema) {
+    ArrowUtils.toArrowSchema(schema, "UTC", true, false);
   }
 
   @Override

@@ -10,6 +10,8 @@ import org.apache.spark.sql.execution.python.ArrowWindowPythonExec;
 import org.apache.spark.sql.execution.window.WindowEvaluatorFactoryBase;
 import org.apache.spark.sql.execution.window.WindowFunctionFrame;
 import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.ArrowUtils;
 import scala.Option;
 
 /** Spark 4.2. */
@@ -17,6 +19,11 @@ public class Spark42Shim extends Spark41Base {
   @Override
   protected Option<String> lastRunnerArgument(WorkerSettings settings) {
     return settings.sessionUuid();
+  }
+
+  @Override
+  public void requireDistinctFields(StructType schema) {
+    ArrowUtils.failDuplicatedFieldNames(schema);
   }
 
   /** Runners now allocate only once they write. */

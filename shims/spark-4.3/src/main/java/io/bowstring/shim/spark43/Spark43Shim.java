@@ -21,7 +21,7 @@ public class Spark43Shim extends Spark42Shim {
   @Override
   public Schema arrowSchema(StructType schema, WorkerSettings settings) {
     return ArrowUtils.toArrowSchema(
-        schema, settings.timeZone(), true, settings.largeVarTypes(), false);
+        schema, settings.timeZone(), false, settings.largeVarTypes(), false);
   }
 
   @Override
