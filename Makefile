@@ -7,6 +7,11 @@ MVN ?= mvn -B
 # Extra arguments, as in `make test-python PYTEST_ARGS="-k grouped"`.
 PYTEST_ARGS ?=
 BENCH_ARGS ?=
+FUZZ_ARGS ?=
+UPSTREAM_ARGS ?=
+SEED ?= 1
+# In seconds.
+DURATION ?= 60
 
 MINORS := $(shell sed -n 's|.*<spark-\(4\.[0-9]*\)\.version>.*|\1|p' pom.xml)
 version_of = $(shell sed -n 's|.*<spark-$(1)\.version>\([^<]*\)<.*|\1|p' pom.xml)
@@ -25,6 +30,7 @@ JAR_SOURCES := pom.xml $(shell find spark-plugin shims bundle python/pyspark_bow
 UV := .venv-tools/bin/uv
 VENV := .venv-$(SPARK)
 PYTEST := $(VENV)/bin/python -m pytest $(PYTEST_ARGS)
+ONLY_JAVA_TEST := -DskipScala -Dsurefire.failIfNoSpecifiedTests=false -Dtest
 
 # Each environment must run its own PySpark, not a Spark installed elsewhere.
 unexport SPARK_HOME
@@ -32,7 +38,7 @@ unexport SPARK_HOME
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help minors jar env demo test test-jvm test-python test-pandas3 test-slow test-minor \
-	test-all smoke lint format bench wheel clean
+	test-all test-linkage test-upstream fuzz settings-page smoke lint format bench wheel clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{printf "%-14s%s\n", $$1, $$2}'
@@ -50,7 +56,7 @@ demo: jar env ## Run one job with the plugin off and on
 test: test-jvm test-python ## Run the JVM and Python tests
 
 test-jvm: ## Run the JVM tests
-	$(MVN) verify -Dspark.test.version=$(call version_of,$(SPARK))
+	$(MVN) verify -Dspark.test.version=$(call version_of,$(SPARK)) -Dspark.helpers.version=$(SPARK).0
 
 test-python: jar env ## Run the Python tests, except the slow ones
 	$(PYTEST) -m "not slow"
@@ -63,6 +69,19 @@ test-slow: jar env ## Run the slow tests
 
 test-pandas3: jar $(VENV)-pandas3/.installed ## Run the conversion tests under pandas 3
 	$(VENV)-pandas3/bin/python -m pytest $(PYTEST_ARGS) -m "not slow" python/tests/conversion
+
+test-linkage: ## Link the jar against the oldest and newest patch of every minor
+	set -e; for version in $(foreach minor,$(MINORS),$(minor).0 $(call version_of,$(minor))); do \
+		$(MVN) -q verify $(ONLY_JAVA_TEST)=LinkageTest -Dspark.test.version=$$version; done
+
+test-upstream: jar env ## Run PySpark's own Arrow and pandas suites, off and on
+	PYTHONPATH=python/tests $(VENV)/bin/python -m upstream $(UPSTREAM_ARGS)
+
+fuzz: jar env ## Compare random queries off and on: make fuzz SEED=1 DURATION=60
+	PYTHONPATH=python/tests $(VENV)/bin/python -m fuzz --seed $(SEED) --duration $(DURATION) $(FUZZ_ARGS)
+
+settings-page: ## Rewrite docs/settings.md from the code
+	$(MVN) -q verify $(ONLY_JAVA_TEST)=SettingsPageTest -DrewriteSettingsPage=true
 
 test-minor: test $(if $(filter $(SPARK),$(PANDAS_3_MINORS)),test-pandas3) ## Run test, and test-pandas3 where PySpark allows
 
@@ -93,7 +112,7 @@ clean: ## Remove what the build made, but not environments or benchmark data
 	rm -rf dist
 
 $(JAR): $(JAR_SOURCES)
-	$(MVN) -q package -DskipTests
+	$(MVN) -q package -pl bundle -am
 
 # uv builds each 450 MB PySpark archive once, and links it into every environment that needs it.
 $(UV):

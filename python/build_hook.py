@@ -18,7 +18,7 @@ class JarBuildHook(BuildHookInterface):  # type: ignore[type-arg]
         if maven is None:
             raise RuntimeError("Building Bowstring needs JDK 17 or newer, and mvn on PATH.")
         subprocess.run(
-            [maven, "-B", "-q", "package", "-Dmaven.test.skip=true", "-DskipTests"],
+            [maven, "-B", "-q", "package", "-pl", "bundle", "-am"],
             cwd=self.root,
             check=True,
         )
