@@ -3,7 +3,7 @@
 # The Spark minor to run on, as in `make test SPARK=4.3`.
 SPARK ?= 4.1
 PYTHON ?= python3
-MVN ?= mvn -B
+MVN ?= mvn -B -ntp
 # Extra arguments, as in `make test-python PYTEST_ARGS="-k grouped"`.
 PYTEST_ARGS ?=
 BENCH_ARGS ?=
@@ -93,7 +93,7 @@ lint: $(VENV)/.group-lint ## Check format, types and Error Prone
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/mypy
 	$(MVN) -q spotless:check
-	$(MVN) -q -Plint clean test-compile
+	$(MVN) -Plint clean test-compile
 
 format: $(VENV)/.group-lint ## Format Python and Java
 	$(VENV)/bin/ruff check --select I --fix

@@ -92,7 +92,9 @@ def test_schema_from_analyze(spark):
 
 @since(4, 1)
 @pytest.mark.smoke
-@pytest.mark.parametrize("clause", ["", "partition by k order by (id)"], ids=["whole", "partitioned"])
+@pytest.mark.parametrize(
+    "clause", ["", "partition by k order by (id)"], ids=["whole", "partitioned"]
+)
 def test_arrow_udtf(spark, numbers, clause):
     class Describe:
         def eval(self, batch, scale):

@@ -62,7 +62,7 @@ final class Bitmap {
       long mask = 0;
       int i = 0;
       for (; i + 8 <= chunk; i += 8) {
-        mask |= ((Platform.getLong(base, start + done + i) & LOW_BITS) * GATHER >>> 56) << i;
+        mask |= (((Platform.getLong(base, start + done + i) & LOW_BITS) * GATHER) >>> 56) << i;
       }
       for (; i < chunk; i++) {
         mask |= (Platform.getByte(base, start + done + i) & 1L) << i;

@@ -86,12 +86,13 @@ final class KeptColumns implements Tap {
     ArrowData rows = encoder.finish();
     Body body = new Body(room.memoryAddress(), placedBytes);
     ArrowBuf memory = room;
-    if (body.bytesWith(rows) > room.capacity()) {
+    boolean outgrown = body.bytesWith(rows) > room.capacity();
+    if (outgrown) {
       memory = allocator.buffer(Body.bytesFor(rows));
       body = new Body(memory.memoryAddress(), 0);
     }
     Chunk chunk = new Chunk(body.gather(rows), memory, body.bytes());
-    if (memory != room) {
+    if (outgrown) {
       room.close();
     }
     room = allocator.getEmpty();

@@ -28,21 +28,19 @@ import org.apache.spark.sql.types.StructType;
 final class WindowFrames {
   private record Bounded(WindowFunctionFrame frame, int firstColumn) {}
 
-  private final WindowParts parts;
   private final List<Expression> expressions = new ArrayList<>();
   private final List<List<Expression>> boundsByExpression = new ArrayList<>();
   private final List<Attribute> boundColumns = new ArrayList<>();
   private final List<Bounded> bounded = new ArrayList<>();
-  private final WindowFunctionFrame[] frames;
+
   private final ExternalAppendOnlyUnsafeRowArray buffer = Shims.get().windowBuffer(SQLConf.get());
 
   WindowFrames(Task task, WindowParts parts) {
-    this.parts = parts;
-    List<WindowFunctionFrame> all = new ArrayList<>();
+
     for (var pair : Scala.list(parts.frames().windowFrameExpressionFactoryPairs())) {
       // A frame of Python functions computes nothing, so it never writes to its target.
       WindowFunctionFrame frame = pair._2().apply(InternalRow.empty());
-      all.add(frame);
+
       List<Expression> bounds =
           frame instanceof UnboundedWindowFunctionFrame ? List.of() : addBounded(frame);
       for (Expression expression : Scala.list(pair._1())) {
@@ -50,7 +48,7 @@ final class WindowFrames {
         boundsByExpression.add(bounds);
       }
     }
-    frames = all.toArray(WindowFunctionFrame[]::new);
+
     task.onClose(
         () -> {
           buffer.clear();
@@ -93,10 +91,13 @@ final class WindowFrames {
       return partition;
     }
     buffer.clear();
-    while (partition.hasNext()) {
+    for (int rows = 0; partition.hasNext(); rows++) {
+      if (rows == Integer.MAX_VALUE) {
+        throw new IllegalStateException(
+            "A window partition with bounded frames has more than " + rows + " rows");
+      }
       buffer.add((UnsafeRow) partition.next());
     }
-    Shims.get().checkWindowPartition(parts, buffer.length(), frames);
     bounded.forEach(each -> each.frame().prepare(buffer));
     InternalRow bounds = new SpecificInternalRow(Attributes.schema(boundColumns));
     JoinedRow joined = new JoinedRow();

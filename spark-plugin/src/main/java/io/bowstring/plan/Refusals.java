@@ -12,7 +12,6 @@ import org.apache.spark.sql.execution.datasources.v2.python.PythonStreamingWrite
 import org.apache.spark.sql.execution.python.ArrowEvalPythonUDTFExec;
 import org.apache.spark.sql.execution.python.BatchEvalPythonExec;
 import org.apache.spark.sql.execution.python.BatchEvalPythonUDTFExec;
-import org.apache.spark.sql.execution.streaming.StatefulOperator;
 import org.apache.spark.sql.execution.streaming.sources.MicroBatchWrite;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -62,7 +61,7 @@ final class Refusals {
         || PythonScanExec.reads(node)
         || BowstringWrite.canReplaceWriteOf(node)) {
       return null;
-    } else if (node instanceof StatefulOperator) {
+    } else if (node.getClass().getPackageName().endsWith(".python.streaming")) {
       return "Stateful streaming operators stay Spark's. Move the work that needs no state into another UDF.";
     }
     return "Bowstring has no version of this operator.";

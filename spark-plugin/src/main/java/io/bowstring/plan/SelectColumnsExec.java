@@ -16,6 +16,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 final class SelectColumnsExec extends ColumnarStandIn {
   private static final long serialVersionUID = 1L;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Select(int[] ordinals)
       implements PartitionEvaluatorFactory<ColumnarBatch, ColumnarBatch> {
     @Override

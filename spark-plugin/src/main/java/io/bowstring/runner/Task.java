@@ -1,5 +1,7 @@
 package io.bowstring.runner;
 
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -19,7 +21,7 @@ import org.apache.spark.util.TaskCompletionListener;
  */
 public final class Task {
   private static final class Deferred {
-    static final java.lang.ref.Cleaner CLEANER = java.lang.ref.Cleaner.create();
+    static final Cleaner CLEANER = Cleaner.create();
   }
 
   private final TaskContext context = TaskContext.get();
@@ -146,9 +148,11 @@ public final class Task {
       if (!hasNext()) {
         throw new NoSuchElementException();
       }
-      T element = elements.next();
-      java.lang.ref.Reference.reachabilityFence(this);
-      return element;
+      try {
+        return elements.next();
+      } finally {
+        Reference.reachabilityFence(this);
+      }
     }
   }
 }

@@ -11,7 +11,6 @@ import org.apache.spark.sql.catalyst.expressions.PythonUDTF;
 import org.apache.spark.sql.execution.ExternalAppendOnlyUnsafeRowArray;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.python.EvalPythonExec;
-import org.apache.spark.sql.execution.window.WindowFunctionFrame;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -105,8 +104,6 @@ public interface Shim {
   String windowBoundsKey();
 
   ExternalAppendOnlyUnsafeRowArray windowBuffer(SQLConf conf);
-
-  void checkWindowPartition(WindowParts window, long rows, WindowFunctionFrame[] frames);
 
   RowQueue rowQueue(TaskMemoryManager memory, File directory, int fields);
 }

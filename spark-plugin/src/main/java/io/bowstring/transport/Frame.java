@@ -4,6 +4,7 @@ import java.io.DataInputStream;
 import java.io.IOException;
 
 /** The fixed part of a frame from the worker, and its tables. Its inline bytes follow. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Frame(int kind, int wantedParcel, int[] released, long[] pieces, long inlineBytes) {
   static final int HELLO = 1;
   static final int OUTPUT = 2;

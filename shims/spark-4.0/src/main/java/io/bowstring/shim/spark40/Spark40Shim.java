@@ -29,7 +29,6 @@ import org.apache.spark.sql.execution.python.HybridRowQueue;
 import org.apache.spark.sql.execution.python.PythonArrowInput;
 import org.apache.spark.sql.execution.python.WindowInPandasEvaluatorFactory;
 import org.apache.spark.sql.execution.python.WindowInPandasExec;
-import org.apache.spark.sql.execution.window.WindowFunctionFrame;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -259,9 +258,6 @@ public class Spark40Shim implements Shim {
     return new ExternalAppendOnlyUnsafeRowArray(
         conf.windowExecBufferInMemoryThreshold(), conf.windowExecBufferSpillThreshold());
   }
-
-  @Override
-  public void checkWindowPartition(WindowParts window, long rows, WindowFunctionFrame[] frames) {}
 
   @Override
   public RowQueue rowQueue(TaskMemoryManager memory, File directory, int fields) {

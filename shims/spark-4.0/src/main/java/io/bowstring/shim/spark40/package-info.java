@@ -1,3 +1,2 @@
-package io.bowstring.shim.spark40;
-
 /** The shim for Spark 4.0. */
+package io.bowstring.shim.spark40;

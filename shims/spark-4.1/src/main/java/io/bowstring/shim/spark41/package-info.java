@@ -1,3 +1,2 @@
-package io.bowstring.shim.spark41;
-
 /** What Spark 4.1 changes. */
+package io.bowstring.shim.spark41;

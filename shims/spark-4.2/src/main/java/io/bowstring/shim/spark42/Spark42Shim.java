@@ -1,6 +1,5 @@
 package io.bowstring.shim.spark42;
 
-import io.bowstring.shim.WindowParts;
 import io.bowstring.shim.WorkerSettings;
 import io.bowstring.shim.spark41.Spark41Base;
 import org.apache.spark.api.python.BasePythonRunner;
@@ -8,7 +7,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.python.ArrowWindowPythonEvaluatorFactory;
 import org.apache.spark.sql.execution.python.ArrowWindowPythonExec;
 import org.apache.spark.sql.execution.window.WindowEvaluatorFactoryBase;
-import org.apache.spark.sql.execution.window.WindowFunctionFrame;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.ArrowUtils;
@@ -48,10 +46,5 @@ public class Spark42Shim extends Spark41Base {
         node.longMetric("spillSize"),
         node.pythonMetrics(),
         Option.empty());
-  }
-
-  @Override
-  public void checkWindowPartition(WindowParts window, long rows, WindowFunctionFrame[] frames) {
-    window.frames().checkPartitionSizeLimit(rows);
   }
 }

@@ -1,3 +1,2 @@
-package io.bowstring.shim.spark42;
-
 /** What Spark 4.2 changes. */
+package io.bowstring.shim.spark42;

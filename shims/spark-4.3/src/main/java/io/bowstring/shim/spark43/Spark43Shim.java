@@ -1,12 +1,10 @@
 package io.bowstring.shim.spark43;
 
 import io.bowstring.shim.DelegatingRunner;
-import io.bowstring.shim.WindowParts;
 import io.bowstring.shim.WorkerSettings;
 import io.bowstring.shim.spark42.Spark42Shim;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.spark.api.python.BasePythonRunner;
-import org.apache.spark.sql.execution.window.WindowFunctionFrame;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.ArrowUtils;
 
@@ -22,10 +20,5 @@ public class Spark43Shim extends Spark42Shim {
   public Schema arrowSchema(StructType schema, WorkerSettings settings) {
     return ArrowUtils.toArrowSchema(
         schema, settings.timeZone(), false, settings.largeVarTypes(), false);
-  }
-
-  @Override
-  public void checkWindowPartition(WindowParts window, long rows, WindowFunctionFrame[] frames) {
-    window.frames().checkPartitionSizeLimit(rows, frames);
   }
 }

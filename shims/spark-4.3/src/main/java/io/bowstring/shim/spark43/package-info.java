@@ -1,3 +1,2 @@
-package io.bowstring.shim.spark43;
-
 /** What Spark 4.3 changes. */
+package io.bowstring.shim.spark43;
