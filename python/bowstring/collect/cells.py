@@ -1,0 +1,116 @@
+"""Moves a frame to the client as cells: binary values that each hold one Arrow IPC stream.
+
+The cells come from a `mapInArrow` whose only output column is `MARKER`. The plugin replaces it
+with `BowstringCollectArrow`, which writes the same cells without a Python worker.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from pyspark.sql import DataFrame, functions
+from pyspark.sql.types import BinaryType, StructField, StructType
+
+from bowstring.collect.schemas import is_connect, with_plain_names
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+MARKER = "__bowstring_arrow_stream"
+
+_CELL_BYTES = 4 << 20
+_MAX_SPACERS_PER_CELL = 100_000
+
+# A final limit would gain a shuffle under the marker, and local rows need no executors.
+_CHEAPER_IN_SPARK = {"GlobalLimit", "Offset", "Tail", "LocalRelation", "CommandResult"}
+
+
+def cells_of(df: DataFrame) -> DataFrame | None:
+    """The frame of `df`'s cells, in order, or None if Spark's own collect is the better way."""
+    spark = df.sparkSession
+    opted_in = str(spark.conf.get("spark.bowstring.enabled", "false")).strip().lower() == "true"
+    if not opted_in or df.isStreaming:
+        return None
+    marker_schema = StructType([StructField(MARKER, BinaryType())])
+    cells = with_plain_names(df).mapInArrow(_cell_writer(), marker_schema)
+    if not is_connect(spark):  # Connect cuts its messages by size already.
+        cells = _spaced_out(cells)
+    return None if _last_operator_below_marker(cells) in _CHEAPER_IN_SPARK else cells
+
+
+def table_of(cells: DataFrame, df: DataFrame, schema: pa.Schema) -> pa.Table:
+    """Runs `cells`, on behalf of `df`. The table points into the bytes that arrived."""
+    import pyarrow as pa
+
+    arrived = cells.toArrow().column(0)
+    if is_connect(df.sparkSession):
+        connect_frame: Any = df
+        connect_frame._execution_info = cells.executionInfo
+    batches = [
+        batch
+        for chunk in arrived.chunks
+        for position in chunk.is_valid().to_numpy(zero_copy_only=False).nonzero()[0]
+        for batch in pa.ipc.open_stream(chunk[position].as_buffer())
+    ]
+    if not batches:
+        return schema.empty_table()
+    table = pa.Table.from_batches(batches)
+    if table.column_names != schema.names:
+        table = table.rename_columns(schema.names)
+    return table if table.schema.equals(schema, check_metadata=True) else table.cast(schema)
+
+
+def _cell_writer() -> Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]:
+    # Nested functions are pickled by value, so executors need not have this package.
+    def pieces(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
+        if batch.nbytes <= _CELL_BYTES or batch.num_rows == 1:
+            yield batch
+        else:
+            yield from pieces(batch.slice(0, batch.num_rows // 2))
+            yield from pieces(batch.slice(batch.num_rows // 2))
+
+    def write_cells(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        import pyarrow as pa
+
+        for batch in batches:
+            for piece in pieces(batch):
+                stream = pa.BufferOutputStream()
+                with pa.ipc.new_stream(stream, piece.schema) as writer:
+                    writer.write_batch(piece)
+                cell = pa.array([stream.getvalue().to_pybytes()], pa.binary())
+                yield pa.RecordBatch.from_arrays([cell], [MARKER])
+
+    return write_cells
+
+
+def _spaced_out(cells: DataFrame) -> DataFrame:
+    """Follows each cell with null rows, in proportion to its size.
+
+    Classic `toArrow` cuts batches by row count alone. It would put a partition's cells in one
+    buffer, which is copied each time it grows and cannot pass 2 GiB. With the nulls, a batch is
+    full after about `_CELL_BYTES`.
+    """
+    batch_rows = int(
+        str(cells.sparkSession.conf.get("spark.sql.execution.arrow.maxRecordsPerBatch"))
+    )
+    if batch_rows <= 0:
+        return cells
+    spacers_per_byte = min(batch_rows, _MAX_SPACERS_PER_CELL) / _CELL_BYTES
+    cell = functions.col(MARKER)
+    spacers = (functions.octet_length(cell) * spacers_per_byte).cast("int")
+    positions = functions.explode(functions.sequence(functions.lit(0), spacers))
+    numbered = cells.select(cell, positions.alias("position"))
+    return numbered.select(functions.when(functions.col("position") == 0, cell).alias("cell"))
+
+
+def _last_operator_below_marker(cells: DataFrame) -> str:
+    frame: Any = cells
+    if is_connect(cells.sparkSession):
+        plan = frame._explain_string(extended=True).partition("== Optimized Logical Plan ==")[2]
+    else:
+        plan = frame._jdf.queryExecution().optimizedPlan().toString()
+    operators: list[str] = re.findall(r"^ *(?:\+- )?(\w+)", plan, re.MULTILINE)
+    below = operators[operators.index("MapInArrow") + 1 :] if "MapInArrow" in operators else []
+    return next((operator for operator in below if operator != "Project"), "")

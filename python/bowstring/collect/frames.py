@@ -1,0 +1,75 @@
+"""Turns a collected table into the pandas frame that `toPandas` makes of it, with fewer copies."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql.pandas import conversion
+from pyspark.sql.pandas.types import _create_converter_to_pandas
+
+from bowstring.collect.schemas import is_connect
+
+_SAMPLE_ROWS = 4096
+
+# Before 4.2, PySpark starts an empty result from object columns rather than from Arrow's types.
+_EMPTY_RESULTS_ARE_TYPED = hasattr(conversion, "_convert_arrow_table_to_pandas")
+
+
+def frame_of(table: pa.Table, df: DataFrame) -> pd.DataFrame:
+    """`table` holds the rows of `df`. PySpark's converters have the last word on each column."""
+    spark = df.sparkSession
+    timezone = spark.conf.get("spark.sql.session.timeZone")
+    struct_mode = spark.conf.get("spark.sql.execution.pandas.structHandlingMode")
+    columns = {
+        position: _create_converter_to_pandas(
+            field.dataType,
+            field.nullable,
+            timezone=timezone,
+            struct_in_pandas="dict" if struct_mode == "legacy" else struct_mode,
+        )(_series_of(column))
+        for position, (field, column) in enumerate(zip(df.schema, table.columns))
+    }
+    frame = pd.DataFrame(columns, copy=False)
+    frame.columns = pd.Index(df.columns)
+    if is_connect(spark):
+        frame.attrs.update(_connect_attributes(df.executionInfo))
+    return frame
+
+
+def _series_of(column: pa.ChunkedArray) -> pd.Series:
+    if len(column) == 0 and not _EMPTY_RESULTS_ARE_TYPED:
+        return pd.Series([], dtype=object)
+    if pa.types.is_decimal(column.type) and not _is_mostly_distinct(column):
+        return _decimals_made_once(column)
+    # Looking for repeats among strings saves memory if there are some, and only costs if not.
+    is_text = pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
+    # A table, unlike a column, never converts to a read-only view of its own buffers.
+    frame = pa.table([column], ["values"]).to_pandas(
+        coerce_temporal_nanoseconds=True,
+        deduplicate_objects=not (is_text and _is_mostly_distinct(column)),
+        use_threads=False,
+    )
+    return frame["values"]
+
+
+def _is_mostly_distinct(column: pa.ChunkedArray) -> bool:
+    sample = column.slice(0, _SAMPLE_ROWS).drop_null()
+    return bool(len(sample.unique()) >= 0.99 * len(sample))
+
+
+def _decimals_made_once(column: pa.ChunkedArray) -> pd.Series:
+    """PyArrow parses a new `Decimal` for every row. They are immutable, so rows can share one."""
+    encoded = column.dictionary_encode(null_encoding="encode").combine_chunks()
+    decimals = encoded.dictionary.to_numpy(zero_copy_only=False)
+    return pd.Series(decimals.take(encoded.indices.to_numpy()), dtype=object, copy=False)
+
+
+def _connect_attributes(execution: Any) -> dict[str, Any]:
+    attributes = {
+        "metrics": execution.metrics and execution.metrics._metrics,
+        "observed_metrics": execution._observations,
+    }
+    return {name: value for name, value in attributes.items() if value}

@@ -1,0 +1,54 @@
+"""Runs a Polars function over the batches of one partition.
+
+This module is pickled by value and runs in workers, so it imports only modules that are too.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+from pyspark import TaskContext
+
+from bowstring.polars.casting import cast_frame
+
+
+def batch_mapper(
+    func: Callable[[Any], Any], input_schema: pa.Schema, output_schema: pa.Schema
+) -> Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]:
+    def map_in_polars(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        _limit_threads_to_the_task()
+        for batch in batches:
+            result = func(_frame_of(batch, input_schema))
+            yield from cast_frame(_collected(result), output_schema).to_batches()
+
+    return map_in_polars
+
+
+def _limit_threads_to_the_task() -> None:
+    """Or else every worker starts a thread per core. Polars reads this at its first query."""
+    task = TaskContext.get()
+    if task is not None:
+        os.environ.setdefault("POLARS_MAX_THREADS", str(task.cpus()))
+
+
+def _frame_of(batch: pa.RecordBatch, schema: pa.Schema) -> pl.DataFrame:
+    """Restores the columns' names, and UTC: Polars refuses session zones such as +05:30."""
+    if batch.schema.equals(schema):
+        return pl.DataFrame(batch)
+    columns = [column.cast(field.type) for column, field in zip(batch.columns, schema)]
+    return pl.DataFrame(pa.RecordBatch.from_arrays(columns, schema=schema))
+
+
+def _collected(result: object) -> pl.DataFrame:
+    if isinstance(result, pl.LazyFrame):
+        # On a single batch, the streaming engine costs more to start than it saves.
+        return result.collect(engine="in-memory")
+    if isinstance(result, pl.DataFrame):
+        return result
+    raise TypeError(
+        f"The function must return a Polars DataFrame or LazyFrame, not {type(result)!r}"
+    )

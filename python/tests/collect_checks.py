@@ -1,0 +1,112 @@
+"""Comparisons for the collect tests, and the scenarios that need a process of their own."""
+
+import sys
+
+import pandas as pd
+import pytest
+from pyspark.sql import SparkSession
+from pyspark.sql import functions as F
+
+import bowstring
+import harness
+from bowstring.collect.cells import cells_of
+
+_NULLABLE = {
+    "flag": "id % 2 = 0",
+    "small": "smallint(id)",
+    "ratio": "float(id / 3)",
+    "text": "concat('é', id)",
+    "repeated": "string(id % 2)",
+    "bytes": "binary(string(id))",
+    "price": "decimal(id % 3) / 4",
+    "amount": "cast(id / 7 AS decimal(30, 9))",
+    "day": "date_from_unix_date(int(id))",
+    "instant": "timestamp_seconds(id * 10000000)",
+    "wall": "make_timestamp_ntz(2020, 1, 1, 0, int(id), 0)",
+    "duration": "make_dt_interval(int(id))",
+    "numbers": "array(id, null)",
+    "pairs": "map(string(id), timestamp_seconds(id))",
+    "nested": "named_struct('id', id, 'times', array(timestamp_seconds(id)))",
+}
+EVERY_TYPE = [
+    "id",
+    "null AS nothing",
+    *(f"if(id % 5 = 1, null, {value}) AS {name}" for name, value in _NULLABLE.items()),
+]
+
+
+def assert_same_table(actual, expected):
+    assert actual.schema.equals(expected.schema, check_metadata=True)
+    assert actual.equals(expected)
+
+
+def assert_same_frame(actual, expected):
+    pd.testing.assert_index_equal(actual.index, expected.index, exact=True)
+    pd.testing.assert_index_equal(actual.columns, expected.columns, exact=True)
+    assert list(actual.dtypes) == list(expected.dtypes)
+    # The repr tells None from NaN, and a list from an array.
+    assert repr(actual.to_numpy(object).tolist()) == repr(expected.to_numpy(object).tolist())
+
+
+def connect():
+    builder = SparkSession.builder.remote("local[2]").config(
+        map={
+            "spark.ui.enabled": "false",
+            "spark.connect.grpc.binding.address": "127.0.0.1",
+            "spark.bowstring.strict": "true",
+        }
+    )
+    spark = bowstring.configure(builder).getOrCreate()
+    spark.conf.set("spark.sql.session.timeZone", "Asia/Kolkata")
+
+    def operators(df):
+        return [operator.name for operator in df.executionInfo.metrics._metrics]
+
+    df = spark.range(20).selectExpr(*EVERY_TYPE).observe("seen", F.count("*").alias("rows"))
+    table, frame = bowstring.to_arrow(df), bowstring.to_pandas(df)
+    assert "BowstringCollectArrow" in operators(df)
+    assert frame.attrs["observed_metrics"][0].pairs == {"rows": 20}
+    assert_same_table(table, df.toArrow())
+    assert_same_frame(frame, df.toPandas())
+
+    empty = spark.range(4).where("xxhash64(id) = 0").selectExpr(*EVERY_TYPE)
+    assert_same_frame(bowstring.to_pandas(empty), empty.toPandas())
+
+    limited = spark.range(9).limit(2)
+    assert bowstring.to_arrow(limited).num_rows == 2
+    assert "CollectLimit" in operators(limited)
+
+    # One batch by its row count, and more than gRPC's 128 MiB by its size.
+    wide = spark.range(0, 1400, 1, 1).selectExpr("repeat(string(id % 10), 100000) AS text")
+    assert bowstring.to_arrow(wide).nbytes > 128 << 20
+
+    doubled = bowstring.map_in_polars(spark.range(3), lambda batch: batch * 2, "id int")
+    assert bowstring.to_polars(doubled)["id"].to_list() == [0, 2, 4]
+    assert bowstring.from_polars(spark, bowstring.to_polars(doubled)).schema == doubled.schema
+    parts = bowstring.polars.to_lazy_frame(doubled, "parts")
+    assert bowstring.polars.from_lazy_frame(spark, parts, "one.parquet").count() == 3
+    with pytest.raises(FileExistsError):
+        bowstring.polars.to_lazy_frame(doubled, "parts")
+    spark.conf.set("fs.s3a.endpoint.region", "eu-west-1")
+    assert bowstring.polars.storage_options(spark, "s3a://b/p") == {"aws_region": "eu-west-1"}
+    spark.stop()
+
+
+def plugin_not_loaded():
+    settings = {
+        "spark.ui.enabled": "false",
+        "spark.bowstring.enabled": "true",
+        "spark.driver.maxResultSize": "2m",
+        "spark.sql.session.timeZone": "Asia/Kolkata",
+    }
+    spark = SparkSession.builder.master("local[1]").config(map=settings).getOrCreate()
+    df = spark.range(0, 20, 1, 2).selectExpr(*EVERY_TYPE)
+    assert "MapInArrow" in harness.plan_of(cells_of(df))
+    assert_same_table(bowstring.to_arrow(df), df.toArrow())
+    with pytest.raises(Exception, match=r"spark\.driver\.maxResultSize"):
+        bowstring.to_arrow(spark.range(400_000))
+    spark.stop()
+
+
+if __name__ == "__main__":
+    {"connect": connect, "plugin_not_loaded": plugin_not_loaded}[sys.argv[1]]()

@@ -1,0 +1,175 @@
+"""`to_arrow` and `to_pandas` return what PySpark's own methods return."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+from pyspark.errors import AnalysisException, PySparkException
+from pyspark.sql import Observation
+from pyspark.sql import functions as F
+
+import bowstring
+from bowstring.collect.cells import _cell_writer
+from collect_checks import EVERY_TYPE, assert_same_frame, assert_same_table
+from harness import plan_of, plugin_off, settings
+
+ARROW = "spark.sql.execution.arrow"
+
+
+@pytest.fixture
+def collected(spark, monkeypatch):
+    """The frames on which `toArrow` was called, with what each call returned."""
+    calls = []
+    frame_class = type(spark.range(0))
+    original = frame_class.toArrow
+
+    def recording(df):
+        calls.append((df, original(df)))
+        return calls[-1][1]
+
+    monkeypatch.setattr(frame_class, "toArrow", recording)
+    return calls
+
+
+@pytest.fixture
+def check(spark, collected):
+    def check(df, fast=True):
+        with plugin_off(spark), settings(spark, {f"{ARROW}.pyspark.enabled": "true"}):
+            expected_table, expected_frame = df.select("*").toArrow(), df.select("*").toPandas()
+        collected.clear()
+        assert_same_table(bowstring.to_arrow(df), expected_table)
+        assert_same_frame(bowstring.to_pandas(df), expected_frame)
+        ran = ["BowstringCollectArrow" in plan_of(frame) for frame, _ in collected]
+        assert ran == [True, True] if fast else not any(ran)
+
+    return check
+
+
+@pytest.mark.smoke
+def test_every_type_in_order(spark, check):
+    spark.conf.set("spark.sql.session.timeZone", "Asia/Kolkata")
+    spark.conf.set(f"{ARROW}.maxRecordsPerBatch", 7)
+    check(spark.range(0, 50, 1, 3).selectExpr(*EVERY_TYPE))
+
+
+def test_parquet_scan_with_large_types_and_structs_as_rows(spark, check, tmp_path):
+    spark.range(50).selectExpr(*EVERY_TYPE).drop("nothing").write.parquet(str(tmp_path / "t"))
+    spark.conf.set(f"{ARROW}.useLargeVarTypes", "true")
+    spark.conf.set("spark.sql.execution.pandas.structHandlingMode", "row")
+    check(spark.read.parquet(str(tmp_path / "t")))
+
+
+def test_no_rows(spark, check):
+    check(spark.range(4).where("xxhash64(id) = 0").selectExpr(*EVERY_TYPE))
+
+
+def test_sorted_order_and_empty_partitions(spark, check):
+    spark.conf.set("spark.sql.adaptive.coalescePartitions.enabled", "false")
+    spark.conf.set("spark.sql.shuffle.partitions", 5)
+    check(spark.range(0, 300, 1, 6).where("id > 120").orderBy(F.xxhash64("id")))
+
+
+def test_names_that_repeat_or_need_quoting(spark, check):
+    names = ["a", "a", "A", "b.c", "`d`", "*", "", "__bowstring_arrow_stream"]
+    check(spark.range(3).select(*(F.col("id") + n for n in range(len(names)))).toDF(*names))
+
+
+def test_user_defined_type_and_variant(spark, collected):
+    from pyspark.ml.functions import array_to_vector
+
+    vector = array_to_vector(F.array(F.col("id") / 2))
+    df = spark.range(3).select(vector.alias("vector"), F.expr("parse_json(string(id)) AS variant"))
+    assert_same_table(bowstring.to_arrow(df), df.toArrow())
+    assert "BowstringCollectArrow" in plan_of(collected[0][0])
+    frame = bowstring.to_pandas(df)
+    assert frame["vector"][1].toArray().tolist() == [0.5]
+    assert frame["variant"][2].toPython() == 2
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT id + 1 FROM (SELECT * FROM range(100) LIMIT 3)",
+        "SELECT id AS `a.b` FROM range(100) ORDER BY id DESC LIMIT 3",
+        "SELECT * FROM VALUES (1, 'a')",
+        "SHOW DATABASES",
+    ],
+)
+def test_limits_and_local_rows_are_left_to_spark(spark, check, query):
+    check(spark.sql(query), fast=False)
+
+
+def test_limit_that_is_not_last(spark, check):
+    check(spark.range(100).limit(10).where("id % 2 = 0"))
+
+
+@pytest.mark.parametrize("arrow_enabled", ["true", "false"])
+def test_plugin_off(spark, check, arrow_enabled):
+    spark.conf.set("spark.bowstring.enabled", "false")
+    spark.conf.set(f"{ARROW}.pyspark.enabled", arrow_enabled)
+    check(spark.range(9).selectExpr(*EVERY_TYPE), fast=False)
+
+
+def test_no_columns(spark):
+    df = spark.range(3).select()
+    assert_same_table(bowstring.to_arrow(df), df.toArrow())
+    assert bowstring.to_pandas(df).shape == df.toPandas().shape
+
+
+def test_errors_are_sparks_own(spark):
+    with pytest.raises(PySparkException, match="DUPLICATED_FIELD_NAME_IN_ARROW_STRUCT"):
+        bowstring.to_arrow(spark.range(1).selectExpr("struct(id, id)"))
+    with pytest.raises(PySparkException, match="DIVIDE_BY_ZERO"):
+        bowstring.to_pandas(spark.range(1).selectExpr("1 / id"))
+    with pytest.raises(AnalysisException, match="streaming"):
+        bowstring.to_arrow(spark.readStream.format("rate").load())
+
+
+def test_other_frames_are_refused():
+    with pytest.raises(TypeError, match=r"Spark DataFrame, not pandas\.DataFrame"):
+        bowstring.to_arrow(pd.DataFrame())
+
+
+def test_observation_sees_every_row(spark):
+    observation = Observation()
+    bowstring.to_arrow(spark.range(9).observe(observation, F.count("*").alias("rows")))
+    assert observation.get == {"rows": 9}
+
+
+def test_single_batch_is_writable_in_pandas(spark):
+    frame = bowstring.to_pandas(spark.range(0, 3, 1, 1))
+    frame.iloc[0, 0] = 7
+    assert frame["id"].tolist() == [7, 1, 2]
+
+
+def test_cells_do_not_pile_up_in_one_buffer(spark, collected):
+    df = spark.range(0, 30_000, 1, 1).selectExpr("id", "repeat('x', 1000) AS text")
+    assert bowstring.to_arrow(df)["id"].to_pylist() == list(range(30_000))
+    [(_, cells)] = collected
+    assert max(chunk.nbytes for chunk in cells.column(0).chunks) < 10 << 20
+
+
+def test_python_cells_are_capped_and_complete():
+    batch = pa.record_batch({"text": [str(n) * 3_000_000 for n in range(3)]})
+    cells = [cell[0][0].as_buffer() for cell in _cell_writer()([batch])]
+    assert max(map(len, cells)) < 4 << 20
+    tables = [pa.ipc.open_stream(cell).read_all() for cell in cells]
+    assert pa.concat_tables(tables).equals(pa.table(batch))
+
+
+@pytest.mark.parametrize("scenario", ["connect", "plugin_not_loaded"])
+def test_in_a_session_of_its_own(scenario, tmp_path):
+    tests = Path(__file__).parent
+    path = os.pathsep.join([str(Path(bowstring.__file__).parents[1]), str(tests)])
+    process = subprocess.run(
+        [sys.executable, str(tests / "collect_checks.py"), scenario],
+        env={**os.environ, "PYTHONPATH": path},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert process.returncode == 0, process.stderr[-5000:]
