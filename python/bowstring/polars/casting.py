@@ -34,7 +34,7 @@ def export(frame: pl.DataFrame) -> pa.Table:
 
 
 def is_list(arrow_type: pa.DataType) -> bool:
-    return isinstance(arrow_type, (pa.ListType, pa.LargeListType, pa.FixedSizeListType))
+    return isinstance(arrow_type, (pa.ListType, pa.LargeListType, pa.FixedSizeListType, pa.MapType))
 
 
 def _require_names(actual: list[str], declared: list[str], kind: str) -> None:

@@ -15,11 +15,12 @@ from bowstring.collect.schemas import (
     type_name,
     with_plain_names,
 )
-from bowstring.polars import casting, worker
+from bowstring.polars import casting, threads, worker
 from bowstring.polars.schemas import require_distinct
 
 # Executors then need Polars, but not Bowstring's Python package.
 cloudpickle.register_pickle_by_value(casting)
+cloudpickle.register_pickle_by_value(threads)
 cloudpickle.register_pickle_by_value(worker)
 
 
@@ -54,7 +55,7 @@ def map_in_polars(
         arrow_schema_of(StructType([df.schema[position] for position in positions]), spark),
         arrow_schema_of(declared, spark),
     )
-    return source.mapInArrow(mapper, declared)
+    return source.mapInArrow(threads.WithLimitedThreads(mapper), declared)
 
 
 def _positions_of(wanted: Sequence[str], available: list[str]) -> list[int]:

@@ -5,13 +5,11 @@ This module is pickled by value and runs in workers, so it imports only modules 
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import polars as pl
 import pyarrow as pa
-from pyspark import TaskContext
 
 from bowstring.polars.casting import cast_frame
 
@@ -20,19 +18,11 @@ def batch_mapper(
     func: Callable[[Any], Any], input_schema: pa.Schema, output_schema: pa.Schema
 ) -> Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]:
     def map_in_polars(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        _limit_threads_to_the_task()
         for batch in batches:
             result = func(_frame_of(batch, input_schema))
             yield from cast_frame(_collected(result), output_schema).to_batches()
 
     return map_in_polars
-
-
-def _limit_threads_to_the_task() -> None:
-    """Or else every worker starts a thread per core. Polars reads this at its first query."""
-    task = TaskContext.get()
-    if task is not None:
-        os.environ.setdefault("POLARS_MAX_THREADS", str(task.cpus()))
 
 
 def _frame_of(batch: pa.RecordBatch, schema: pa.Schema) -> pl.DataFrame:
