@@ -11,6 +11,7 @@ import functools
 from collections.abc import Mapping
 from typing import Any, Callable
 
+from pyspark_bowstring.compat.log_context import pass_as_pyspark
 from pyspark_bowstring.compat.rebinding import has_parameters, rebind
 from pyspark_bowstring.compat.tracebacks import hiding_our_frames
 from pyspark_bowstring.conversion import libraries_are_known, release_of
@@ -48,6 +49,7 @@ def install() -> None:
     for name, patch in patches.items():
         if hasattr(worker, name):
             setattr(worker, name, patch(getattr(worker, name)))
+    pass_as_pyspark()
 
 
 def accelerate(read_udfs: ReadUdfs) -> ReadUdfs:
@@ -93,6 +95,8 @@ def _dispatching(
         except ImportError:
             # PySpark reports a missing PyArrow in its own way.
             return stock
+        finally:
+            pass_as_pyspark()
 
     @functools.wraps(stock)
     def dispatch(pickler: Any, source: Any, eval_type: int, *rest: Any, **named: Any) -> Any:

@@ -47,4 +47,5 @@ def _hide(kept: TracebackType | None) -> None:
 
 
 def _is_ours(entry: TracebackType) -> bool:
-    return str(entry.tb_frame.f_globals.get("__name__")).startswith(_OUR_MODULES)
+    module = str(entry.tb_frame.f_globals.get("__name__"))
+    return module.removeprefix("pyspark.").startswith(_OUR_MODULES)

@@ -143,6 +143,23 @@ def test_worker_logs_are_captured(spark):
     assert [(row.msg, row.context["func_name"]) for row in logs] == [("5 rows", "log")]
 
 
+@since(4, 1)
+@pytest.mark.smoke
+@pytest.mark.parametrize("api", ["applyInPandas", "applyInArrow"])
+def test_logs_of_a_grouped_function_name_it(spark, api):
+    spark.conf.set("spark.sql.pyspark.worker.logging.enabled", "true")
+
+    def log(group):
+        logging.getLogger(api).warning("called")
+        return group
+
+    df = spark.range(1, numPartitions=1)
+    getattr(df.groupBy("id"), api)(log, df.schema).collect()
+    with plugin_off(spark):
+        logs = spark.tvf.python_worker_logs().where(f"logger = '{api}'").collect()
+    assert [row.context for row in logs] == [{"func_name": "log"}]
+
+
 def sleeping(seconds):
     def sleep(batches):
         for batch in batches:

@@ -145,7 +145,7 @@ def test_arrow_udf_sees_and_returns_every_type(spark, every_type):
         return pa.array([describe(table)] + [None] * 39)
 
     def query():
-        df = every_type()
+        df = every_type().drop("collated")  # Spark 4.3 refuses it as a result.
         same = [F.arrow_udf(lambda x: x, field.dataType)(field.name) for field in df.schema]
         return df.select(F.arrow_udf(report, "string")(*df.columns), *same)
 

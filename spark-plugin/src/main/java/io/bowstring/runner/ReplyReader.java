@@ -2,6 +2,7 @@ package io.bowstring.runner;
 
 import io.bowstring.shim.DelegatingRunner;
 import io.bowstring.transport.ProtocolViolation;
+import io.bowstring.transport.WorkerGone;
 import java.io.DataInputStream;
 import java.io.IOException;
 import org.apache.commons.lang3.ArrayUtils;
@@ -15,7 +16,7 @@ final class ReplyReader extends BasePythonRunner<Object, ColumnarBatch>.ReaderIt
   private final BasePythonRunner<Object, ColumnarBatch>.Writer writer;
   private final DataInputStream reply;
   private final ResultBatches batches;
-  private final String stockRunner;
+  private final DelegatingRunner runner;
 
   ReplyReader(
       DelegatingRunner runner,
@@ -34,7 +35,7 @@ final class ReplyReader extends BasePythonRunner<Object, ColumnarBatch>.ReaderIt
     this.writer = reading.writer();
     this.reply = reply;
     this.batches = batches;
-    stockRunner = runner.stock.getClass().getName();
+    this.runner = runner;
   }
 
   @Override
@@ -44,16 +45,24 @@ final class ReplyReader extends BasePythonRunner<Object, ColumnarBatch>.ReaderIt
     }
     try {
       return readNextBatch();
+    } catch (WorkerGone e) {
+      // Spark reports its own kill only at a clean end of the stream.
+      return fail(runner.idleKillAfter(e.silence()).orElse(e));
     } catch (Exception e) {
-      return handleException().isDefinedAt(e)
-          ? handleException().apply(e)
-          : ExceptionUtils.rethrow(e);
+      return fail(e);
     }
+  }
+
+  private ColumnarBatch fail(Exception e) {
+    return handleException().isDefinedAt(e)
+        ? handleException().apply(e)
+        : ExceptionUtils.rethrow(e);
   }
 
   /** PySpark before 4.2 recognises a function's error only by a frame of Spark's runners. */
   private RuntimeException asRaisedByStockRunner(RuntimeException error) {
-    StackTraceElement frame = new StackTraceElement(stockRunner, "compute", null, -1);
+    StackTraceElement frame =
+        new StackTraceElement(runner.stock.getClass().getName(), "compute", null, -1);
     error.setStackTrace(ArrayUtils.add(error.getStackTrace(), frame));
     return error;
   }

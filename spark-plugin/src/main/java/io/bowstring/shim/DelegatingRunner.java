@@ -1,7 +1,9 @@
 package io.bowstring.shim;
 
 import java.io.DataInputStream;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
@@ -85,6 +87,11 @@ public class DelegatingRunner extends BasePythonRunner<Object, ColumnarBatch> {
     return conversation.newReader(
         this,
         new Reading(stream, writer, startTime, env, worker, process, releasedOrClosed, context));
+  }
+
+  /** Spark's error for a worker that has died after this long a silence, if Spark killed it. */
+  public Optional<Exception> idleKillAfter(Duration silence) {
+    return Optional.empty();
   }
 
   @Override

@@ -4,7 +4,9 @@ import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.SocketException;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -59,7 +61,12 @@ public final class FramedLink extends Link {
       throw new EOFException("The Python worker's output ended early");
     }
     long start = System.nanoTime();
-    Frame frame = Frame.read(socket);
+    Frame frame;
+    try {
+      frame = Frame.read(socket);
+    } catch (SocketException e) {
+      throw new WorkerGone(e, Duration.ofNanos(System.nanoTime() - start));
+    }
     traffic.waitNanos += System.nanoTime() - start;
     if (greeted == (frame.kind() == Frame.HELLO)) {
       throw new ProtocolViolation("a greeting must be the first frame, and only that");

@@ -1,7 +1,10 @@
 package io.bowstring.shim.spark41;
 
 import io.bowstring.shim.DelegatingRunner;
+import java.time.Duration;
+import java.util.Optional;
 import org.apache.spark.api.python.BasePythonRunner;
+import org.apache.spark.api.python.PythonWorkerException;
 
 /** Adds the worker settings of Spark 4.1. */
 public class Spark41Runner extends DelegatingRunner {
@@ -12,6 +15,18 @@ public class Spark41Runner extends DelegatingRunner {
   @Override
   public boolean killOnIdleTimeout() {
     return stock.killOnIdleTimeout();
+  }
+
+  @Override
+  public Optional<Exception> idleKillAfter(Duration silence) {
+    long limit = idleTimeoutSeconds();
+    return killOnIdleTimeout() && limit > 0 && silence.toSeconds() >= limit
+        ? Optional.of(
+            new PythonWorkerException(
+                "Python worker process terminated due to idle timeout (timeout: "
+                    + limit
+                    + " seconds)"))
+        : Optional.empty();
   }
 
   @Override
