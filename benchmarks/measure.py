@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+import time
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,9 +23,11 @@ from benchmarks.tables import Tables
 from benchmarks.usage import Usage
 
 # Without --repeats, a case repeats until it reaches either limit.
-_ENOUGH_SECONDS = 2.5
+_ENOUGH_SECONDS = 3.0
 _ENOUGH_RUNS = 9
-_FIRST_CASE_WARM_UPS = 3
+# Every engine gets the same time for its JIT compiler.
+_FIRST_WARM_UP_SECONDS = 10.0
+_WARM_UP_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,8 @@ def run(job: Job) -> None:
         measurement = Measurement(name, job.engine, job.scale, job.tuning, described)
         try:
             _release_memory(spark)
-            for _ in range(_FIRST_CASE_WARM_UPS if position == 0 else 1):
-                checksum = _warm_up(spark, CASES[name], tables.sample)
+            seconds = _FIRST_WARM_UP_SECONDS if position == 0 else _WARM_UP_SECONDS
+            checksum = _warm_up(spark, CASES[name], tables.sample, seconds)
             answer = _time(spark, CASES[name], job, measurement)
             measurement.answer = json.dumps({"timed": answer, "sample": checksum})
         except Exception as error:  # One broken case must not cost the rest of a long run.
@@ -76,11 +79,13 @@ def _release_memory(spark: SparkSession) -> None:
     jvm.System.gc()
 
 
-def _warm_up(spark: SparkSession, case: Case, sample: Tables) -> object:
+def _warm_up(spark: SparkSession, case: Case, sample: Tables, seconds: float) -> object:
     """Runs the case on the sample, and returns a checksum of every value that Python returned."""
     df = case.query(spark, sample)
     checksum = None if case.transform is unchanged else actions.consume(df).answer()
-    case.action(df)
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        case.action(df)
     return checksum
 
 

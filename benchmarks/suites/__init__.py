@@ -2,6 +2,7 @@
 
 from benchmarks.suites import (
     collect,
+    examples,
     map_in_arrow,
     pandas_udfs,
     polars_frames,
@@ -20,6 +21,7 @@ SUITES = {
     "collect": collect.SUITE,
     "polars": polars_frames.SUITE,
     "wide": wide.SUITE,
+    "examples": examples.SUITE,
 }
 
 CASES = {f"{name}/{case.name}": case for name, suite in SUITES.items() for case in suite.cases}

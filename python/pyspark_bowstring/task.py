@@ -3,6 +3,7 @@
 import os
 import select
 import socket
+import sys
 from typing import BinaryIO
 
 from pyspark import worker
@@ -24,7 +25,15 @@ def main(infile: BinaryIO, outfile: BinaryIO) -> None:
         _give_back_memory_if_idle(infile)
     upkeep.install()
     compat.install()
-    channel = Channel(infile, outfile)
+    try:
+        _run_task(Channel(infile, outfile))
+    except (EOFError, ConnectionError):
+        # Closing the socket is how Spark dismisses a worker, so it is nothing to report.
+        sys.exit(-1)
+    upkeep.after_task()
+
+
+def _run_task(channel: Channel) -> None:
     header = channel.start()
     output = OutputFile(channel)
     pid = os.getpid()
@@ -34,7 +43,6 @@ def main(infile: BinaryIO, outfile: BinaryIO) -> None:
         # A child that the function forked must not speak for this worker.
         if os.getpid() == pid:
             output.finish()
-    upkeep.after_task()
 
 
 def _send_without_delay(outfile: BinaryIO) -> None:

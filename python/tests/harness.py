@@ -129,20 +129,23 @@ def assert_same(spark, query, node="Bowstring", ordered=True):
     return actual
 
 
+def children_of(node):
+    if node.nodeName() == "AdaptiveSparkPlan":
+        return [node.executedPlan()]
+    if node.nodeName().endswith("QueryStage"):
+        return [node.plan()]
+    children = node.children()
+    return [children.apply(index) for index in range(children.size())]
+
+
 def nodes_of(df, prefix="Bowstring"):
     """The JVM's nodes whose names start with `prefix`, top down, through AQE's stages."""
 
     def walk(node):
-        name = node.nodeName()
-        if name.startswith(prefix):
+        if node.nodeName().startswith(prefix):
             yield node
-        if name == "AdaptiveSparkPlan":
-            yield from walk(node.executedPlan())
-        elif name.endswith("QueryStage"):
-            yield from walk(node.plan())
-        children = node.children()
-        for index in range(children.size()):
-            yield from walk(children.apply(index))
+        for child in children_of(node):
+            yield from walk(child)
 
     return list(walk(df._jdf.queryExecution().executedPlan()))
 

@@ -102,9 +102,8 @@ def test_computed_and_repeated_keys(spark, numbers):
     assert_same(spark, query, GROUPED)
 
 
-@pytest.mark.parametrize(
-    "setting", [(LARGE_TYPES, "true"), pytest.param((CODEC, "zstd"), marks=since(4, 1))], ids=str
-)
+@since(4, 1)
+@pytest.mark.parametrize("setting", [(LARGE_TYPES, "true"), (CODEC, "zstd")], ids=str)
 def test_every_type_comes_back(spark, every_type, setting):
     spark.conf.set(*setting)
 

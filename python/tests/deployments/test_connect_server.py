@@ -1,0 +1,146 @@
+"""A Spark Connect server that loads the plugin, and clients that have no JVM."""
+
+import ctypes
+import io
+import os
+from contextlib import closing, redirect_stdout
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+from deployment_probes import SEGMENT, wait_until
+from deployment_queries import OPERATORS, numbers, passed_through, sorted_rows
+from driver_process import end, spawn
+from pyspark.sql import SparkSession
+from pyspark.sql import functions as F
+from spark_submit import arguments, free_port, is_listening, spark_home
+
+import bowstring
+from harness import plugin_off, settings
+
+SERVER = "org.apache.spark.sql.connect.service.SparkConnectServer"
+
+
+@pytest.fixture(
+    scope="module",
+    params=["local[1]", pytest.param("local-cluster[1,1,1024]", marks=pytest.mark.slow)],
+)
+def address(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server")
+    port = free_port()
+    configuration = {
+        "spark.bowstring.enabled": "false",
+        "spark.bowstring.sharedMemory.maxPerWorker": "4m",
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": port,
+    }
+    command = [folder / "bin" / "spark-submit", "--class", SERVER, "--jars", bowstring.jar_path()]
+    command += arguments(request.param, configuration)
+    server = spawn(command, folder / "server.log", spark_home(folder))
+    try:
+        wait_until(lambda: server.poll() is not None or is_listening(port), seconds=120)
+        assert server.poll() is None, (folder / "server.log").read_text()
+        yield f"sc://127.0.0.1:{port}"
+    finally:
+        end(server)
+
+
+def opted_in(address):
+    return bowstring.configure(SparkSession.builder.remote(address)).getOrCreate()
+
+
+def another_client(address):
+    builder = SparkSession.builder.remote(address)
+    return builder.config("spark.bowstring.enabled", "true").create()
+
+
+@pytest.fixture(scope="module")
+def spark(launch, address):
+    with closing(launch()) as client:
+        yield client.start(opted_in, address)
+
+
+def executed(df):
+    """The names of the nodes that ran, as the server reported them."""
+    return " ".join(node.name for node in df.executionInfo.metrics._metrics)
+
+
+def explained(df):
+    with redirect_stdout(io.StringIO()) as printed:
+        bowstring.explain(df)
+    return printed.getvalue().strip()
+
+
+@pytest.mark.parametrize("operator", OPERATORS)
+def test_same_results(spark, operator):
+    with plugin_off(spark):
+        expected = sorted_rows(operator(numbers(spark)))
+    df = operator(numbers(spark))
+    assert sorted_rows(df) == expected
+    assert "Bowstring" in executed(df)
+    assert explained(df).endswith("): accelerated")
+
+
+def test_each_session_opts_in_for_itself(spark, address):
+    other = SparkSession.builder.remote(address).create()
+    theirs, ours = passed_through(numbers(other)), passed_through(numbers(spark))
+    assert theirs.collect() == ours.collect()
+    assert "Bowstring" in executed(ours)
+    assert "Bowstring" not in executed(theirs)
+    assert "not accelerated. The session has not opted in" in explained(theirs)
+
+
+def test_explain_gives_the_reason_for_a_fallback(spark):
+    pickled = F.udf(lambda value: value, "long", useArrow=False)
+    with settings(spark, {"spark.bowstring.strict": "false"}):
+        assert "It pickles its rows" in explained(spark.range(3).select(pickled("id")))
+    assert spark.conf.get("spark.sql.extendedExplainProviders", None) is None
+
+
+def test_collects_the_same(spark):
+    df = numbers(spark, partitions=2).selectExpr("*", "timestamp_seconds(id)", "array(id, null)")
+    table = bowstring.to_arrow(df)
+    assert "BowstringCollectArrow" in executed(df)
+    assert table.equals(df.toArrow(), check_metadata=True)
+    frame = bowstring.to_pandas(df)
+    assert "BowstringCollectArrow" in executed(df)
+    pd.testing.assert_frame_equal(frame, df.toPandas())
+
+
+def test_each_client_imports_its_own_module(spark, address, tmp_path):
+    def read_constant(batches):
+        import tenant
+
+        yield pa.record_batch({"constant": [tenant.CONSTANT]})
+
+    clients = [spark, another_client(address)]
+    for constant, client in enumerate(clients):
+        module = tmp_path / str(constant) / "tenant.py"
+        module.parent.mkdir()
+        module.write_text(f"CONSTANT = {constant}")
+        client.addArtifacts(str(module), pyfile=True)
+    for constant in (0, 1, 0):
+        df = numbers(clients[constant]).mapInArrow(read_constant, "constant long")
+        assert df.collect() == [(constant,)]
+        assert "BowstringMapInArrow" in executed(df)
+
+
+def test_a_workers_shared_memory_has_no_bytes_of_another_client(spark, address):
+    def search_own_segments(batches):
+        kept = list(batches)
+        maps = Path("/proc/self/maps").read_text().splitlines()
+        ranges = [line.split()[0].split("-") for line in maps if SEGMENT in line]
+        memory = b"".join(ctypes.string_at(int(a, 16), int(b, 16) - int(a, 16)) for a, b in ranges)
+        found = [word for word in ("first-secret", "other-secret") if word.encode() in memory]
+        yield pa.record_batch({"pid": [os.getpid()], "found": [found], "n": [len(kept)]})
+
+    def search(client, word, rows):
+        df = client.range(0, rows, 1, 1).select(F.lit(word))
+        return df.mapInArrow(search_own_segments, "pid long, found array<string>, n long").collect()
+
+    # The second client sends less, so that it would not overwrite what the first left.
+    (first,) = search(spark, "first-secret", 10_000)
+    (other,) = search(another_client(address), "other-secret", 1000)
+    assert (first.found, other.found) == (["first-secret"], ["other-secret"])
+    assert first.pid != other.pid

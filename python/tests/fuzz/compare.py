@@ -1,0 +1,162 @@
+"""Runs one case with the plugin off and on, and says how the two runs differ."""
+
+import os
+import re
+import threading
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from unittest import mock
+
+from pyspark.sql import types
+
+import bowstring
+from fuzz.apis import APIS, Call
+from fuzz.probes import Probe, describe
+from fuzz.steps import STEPS
+from harness import describe_error, no_memory_left, plugin_off, settings
+
+_HANG_SECONDS = 90
+_FETCHES = {"to_arrow": "toArrow", "to_pandas": "toPandas"}
+
+# Stock Spark returns wrong rows when it slices output. These values switch the slicing off.
+OUTPUT_LIMITS = {
+    "spark.sql.execution.arrow.maxRecordsPerOutputBatch": "-1",
+    "spark.sql.execution.arrow.maxBytesPerOutputBatch": "-1",
+}
+
+# The settings of the whole run, under those of each case.
+BASE_SETTINGS = {
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.timeType.enabled": "true",
+    "spark.sql.geospatial.enabled": "true",
+    "spark.sql.execution.arrow.pyspark.enabled": "true",
+    "spark.sql.execution.arrow.pyspark.fallback.enabled": "false",
+}
+
+
+@dataclass
+class Run:
+    result: list = field(default_factory=list)
+    error: str = ""
+    seen: list = field(default_factory=list)
+    # "fast" or "stock", for each kind of worker that called a function or encoded a result.
+    paths: set = field(default_factory=set)
+
+
+@dataclass
+class Verdict:
+    """`fault` is empty when the runs agree, and `error` is then the one that both raised."""
+
+    fault: str = ""
+    detail: str = ""
+    error: str = ""
+    fast: bool = False
+
+
+def compare(case, frame, folder):
+    """`frame` is the case's table, and `folder` is for the functions' logs."""
+    spark = frame.sparkSession
+    with settings(spark, case.get("settings", {})):
+        try:
+            with no_memory_left():
+                with plugin_off(spark), settings(spark, OUTPUT_LIMITS):
+                    stock = _run(case, frame, folder, "stock")
+                ours = _run(case, frame, folder, "fast")
+        except AssertionError as leak:
+            return Verdict("memory was left", str(leak))
+    if stock.error != ours.error:
+        return Verdict("errors differ", _first_difference([stock.error], [ours.error]))
+    if "fast" in stock.paths or "stock" in ours.paths:
+        return Verdict("the wrong path ran", f"off: {stock.paths}, on: {ours.paths}")
+    if not stock.error and not _may_stop_early(case) and stock.seen != ours.seen:
+        return Verdict("the function saw other input", _first_difference(stock.seen, ours.seen))
+    if stock.result != ours.result:
+        return Verdict("results differ", _first_difference(stock.result, ours.result))
+    return Verdict(error=stock.error, fast="fast" in ours.paths)
+
+
+def _may_stop_early(case):
+    """Then how far a function has read is a matter of timing."""
+    steps = [*case.get("before", []), "operator", *case.get("after", [])]
+    functions = [i for i, step in enumerate(steps) if step == "operator" or step in APIS]
+    if case.get("behaviour") == "first" and len(functions) > 1:
+        return True
+    return "limit" in steps[functions[0] :]
+
+
+def _run(case, frame, folder, path):
+    run = Run()
+    watchdog = threading.Timer(_HANG_SECONDS, frame.sparkSession.sparkContext.cancelAllJobs)
+    watchdog.start()
+    # A function that outlives its query must not write into the logs of the next.
+    logs = folder / os.urandom(8).hex()
+    try:
+        query = _query(case, frame, logs)
+        if case["api"] not in _FETCHES:
+            run.result = _collect(query)
+        elif path == "stock":
+            run.result = _describe_fetched(getattr(query, _FETCHES[case["api"]])())
+        else:
+            run.result = _describe_fetched(getattr(bowstring, case["api"])(query))
+            run.paths.update(_path_of_fetch(case, query))
+    except Exception as error:
+        run.error = re.sub(r"0x[0-9a-f]+|@[0-9a-f]+|plan_id=\d+", "", describe_error(error))
+    finally:
+        watchdog.cancel()
+    # Each worker of each task has its own log. Only the order within a log is fixed.
+    tasks = []
+    for log in list(folder.glob(f"{logs.name}.*")):
+        lines = log.read_text(encoding="utf-8", errors="replace").split("\n")[:-1]
+        calls = [line.partition(" ") for line in lines]
+        run.paths.update(worker for worker, _, _ in calls)
+        tasks.append([f"step {log.suffixes[0][1:]} {text}" for _, _, text in calls])
+        log.unlink()
+    run.seen = [call for task in sorted(tasks) for call in task]
+    return run
+
+
+def _query(case, frame, logs):
+    before, after = ([STEPS[step] for step in case.get(side, [])] for side in ("before", "after"))
+    for position, apply in enumerate([*before, APIS[case["api"]].apply, *after]):
+        behaviour = case.get("behaviour", "echo") if position == len(before) else "echo"
+        probe = Probe(f"{logs}.{position}", behaviour)
+        choices = case.get("arguments", []), case.get("keys", []), case.get("form", 0)
+        frame = apply(Call(frame, probe, *choices))
+    # A frame keeps its plan, which was made under other settings.
+    return frame.alias("query")
+
+
+def _collect(query):
+    """The rows in Spark's internal values, which unlike Python's can hold every date and type."""
+    with mock.patch.multiple(
+        types,
+        _parse_datatype_json_string=str,
+        _create_row_inbound_converter=lambda _: lambda *values: values,
+    ):
+        rows = query.collect()
+    return [query._jdf.schema().json(), *map(repr, rows)]
+
+
+def _describe_fetched(fetched):
+    """Where chunks begin is no part of a fetched table's contract."""
+    return [describe(fetched.combine_chunks() if hasattr(fetched, "combine_chunks") else fetched)]
+
+
+def _path_of_fetch(case, query):
+    spark = query.sparkSession
+    spark.sparkContext._jsc.sc().listenerBus().waitUntilEmpty()
+    last = spark._jsparkSession.sharedState().statusStore().executionsList().last()
+    if "BowstringCollectArrow" in last.physicalPlanDescription():
+        return {"fast"}
+    # A plan that ends in a limit, or is known to be empty, is left to Spark on purpose.
+    steps = {*case.get("before", []), *case.get("after", [])}
+    return set() if {"limit", "filter_all"} & steps or query.isEmpty() else {"stock"}
+
+
+def _first_difference(stock, ours):
+    for position, pair in enumerate(zip_longest(stock, ours, fillvalue="(nothing)")):
+        if pair[0] != pair[1]:
+            start = max(len(os.path.commonprefix(pair)) - 200, 0)  # noqa: RUF071
+            off, on = (text[start : start + 700] or "(no error)" for text in pair)
+            return f"entry {position}, from character {start}\noff: {off}\non:  {on}"
+    return ""
