@@ -17,7 +17,8 @@ _SETTINGS = {
     _ARROW + "maxRecordsPerOutputBatch": (0.1, ["1", "5"]),
     _ARROW + "maxBytesPerOutputBatch": (0.1, ["3", "500"]),
     _ARROW + "useLargeVarTypes": (0.25, ["true"]),
-    _ARROW + "compression.codec": (0.08, ["zstd", "lz4"]),
+    # PyArrow cannot read what Spark writes under lz4.
+    _ARROW + "compression.codec": (0.08, ["zstd"]),
     _ARROW + "pyspark.validateSchema.enabled": (0.1, _SWITCH),
     _ARROW + "pythonUDF.columnarInput.enabled": (0.2, _SWITCH),
     "spark.sql.execution.pandas.convertToArrowArraySafely": (0.3, _SWITCH),
@@ -130,7 +131,8 @@ def _case(rng, table, api):
         "table": table,
     }
     # Stock Spark runs without these limits, so no result may depend on where batches are cut.
-    if "udtf" in api or any(step in APIS for step in case["before"] + case["after"]):
+    chained = any(step in APIS for step in case["before"] + case["after"])
+    if "udtf" in api or chained or OUTPUT_LIMITS.keys() <= case["settings"].keys():
         for key in OUTPUT_LIMITS:
             case["settings"].pop(key, None)
     return case

@@ -24,6 +24,12 @@ OUTPUT_LIMITS = {
     "spark.sql.execution.arrow.maxBytesPerOutputBatch": "-1",
 }
 
+# From 4.2, stock Spark's columnar scalar operator fails on input that its row operator handles.
+_COLUMNAR_INPUT = "spark.sql.execution.arrow.pythonUDF.columnarInput.enabled"
+_COLUMNAR_FAULTS = re.compile(r"UNSUPPORTED_DATATYPE|NegativeArraySizeException: -1")
+# Stock Spark cannot collect an array that holds a null variant.
+_COLLECT_FAULT = "nulls in input cannot be viewed as non-nullable"
+
 # The settings of the whole run, under those of each case.
 BASE_SETTINGS = {
     "spark.sql.session.timeZone": "UTC",
@@ -65,6 +71,12 @@ def compare(case, frame, folder):
         except AssertionError as leak:
             return Verdict("memory was left", str(leak))
     if stock.error != ours.error:
+        chosen = case.get("settings", {})
+        if _COLUMNAR_FAULTS.search(stock.error) and chosen.get(_COLUMNAR_INPUT) != "false":
+            as_rows = {**case, "settings": {**chosen, _COLUMNAR_INPUT: "false"}}
+            return compare(as_rows, frame, folder)
+        if _COLLECT_FAULT in stock.error and not ours.error:
+            return Verdict(error=stock.error)
         return Verdict("errors differ", _first_difference([stock.error], [ours.error]))
     if "fast" in stock.paths or "stock" in ours.paths:
         return Verdict("the wrong path ran", f"off: {stock.paths}, on: {ours.paths}")
@@ -101,6 +113,8 @@ def _run(case, frame, folder, path):
             run.paths.update(_path_of_fetch(case, query))
     except Exception as error:
         run.error = re.sub(r"0x[0-9a-f]+|@[0-9a-f]+|plan_id=\d+", "", describe_error(error))
+        # Spark lists ambiguous columns in no fixed order.
+        run.error = re.sub(r"Column .* are ambiguous", "Columns are ambiguous", run.error)
     finally:
         watchdog.cancel()
     # Each worker of each task has its own log. Only the order within a log is fixed.

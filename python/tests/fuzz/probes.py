@@ -61,7 +61,9 @@ class Probe:
     def saw(self, *values):
         worker = "fast" if "pyspark_bowstring.task" in sys.modules else "stock"
         task = TaskContext.get()
-        with open(f"{self.log}.{task.taskAttemptId()}-{os.getpid()}", "a", encoding="utf-8") as log:
+        # A worker gets a new context each time that it is borrowed, also within one task.
+        use = vars(task).setdefault("fuzz_use", os.urandom(8).hex())
+        with open(f"{self.log}.{use}", "a", encoding="utf-8") as log:
             log.write(f"{worker} partition {task.partitionId()} {describe(values)}\n")
         if self.behaviour == "raise":
             raise ValueError("The function gave up.")

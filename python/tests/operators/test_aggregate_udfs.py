@@ -164,3 +164,18 @@ def test_errors(spark, numbers):
     column = F.pandas_udf(fail, "double")("v")
     assert_same_error(spark, lambda: numbers().groupBy("k").agg(column))
     assert_same_error(spark, lambda: numbers().select(column.over(Window.partitionBy("k"))))
+
+
+@pytest.mark.smoke
+def test_ids_generated_beside_an_aggregate(spark):
+    spark.conf.set("spark.sql.adaptive.enabled", "false")
+
+    @F.pandas_udf("long")
+    def size(values: pd.Series) -> int:
+        return len(values)
+
+    def query():
+        grouped = spark.range(6).groupBy("id")
+        return grouped.agg(size("id")).withColumn("n", F.monotonically_increasing_id())
+
+    assert_same(spark, query)

@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.PythonUDAF;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.execution.GroupedIterator;
@@ -66,7 +67,9 @@ public record AggregateOperator(
     List<Attribute> joined = Stream.concat(keys.stream(), results.stream()).toList();
     return keptKeys.join(
         Iterators.map(batches, batch -> batch.rowIterator().next()),
-        Attributes.projection(Attributes.expressions(parts.results()), joined));
+        // Spark does not tell this projection its partition, which shows in generated ids.
+        UnsafeProjection.create(
+            Scala.seq(Attributes.expressions(parts.results())), Scala.seq(joined)));
   }
 
   private Iterator<Tuple2<InternalRow, scala.collection.Iterator<InternalRow>>> groups(

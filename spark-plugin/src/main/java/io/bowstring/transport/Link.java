@@ -11,7 +11,6 @@ import org.apache.arrow.memory.BufferAllocator;
  * by closing it.
  */
 public abstract class Link implements AutoCloseable {
-  static final int COPY_BYTES = 256 * 1024;
 
   /** More than a batch can be: Spark's own streams stop at 2 GiB for each of its buffers. */
   private static final long MAX_PAYLOAD = 1L << 36;
@@ -21,7 +20,7 @@ public abstract class Link implements AutoCloseable {
   final Traffic traffic = new Traffic();
   final BufferAllocator allocator;
   DataInputStream socket;
-  private byte[] chunk = new byte[0];
+  private final CopyArray reading = new CopyArray();
 
   Link(Outbox.Producer producer, BufferAllocator allocator) {
     this.allocator = allocator;
@@ -46,14 +45,6 @@ public abstract class Link implements AutoCloseable {
     return traffic;
   }
 
-  /** A heap array to copy through, since Spark's streams take nothing else. */
-  final byte[] chunkFor(long bytes) {
-    if (chunk.length < Math.min(bytes, COPY_BYTES)) {
-      chunk = new byte[(int) Math.min(2 * bytes, COPY_BYTES)];
-    }
-    return chunk;
-  }
-
   /** Reads from the socket into private memory, which the caller frees. */
   final ArrowBuf receive(long length) throws IOException {
     if (length < 0 || length > MAX_PAYLOAD) {
@@ -61,7 +52,7 @@ public abstract class Link implements AutoCloseable {
     }
     ArrowBuf memory = allocator.buffer(length);
     try {
-      byte[] through = chunkFor(length);
+      byte[] through = reading.forCopyOf(length);
       for (long done = 0; done < length; done += through.length) {
         int size = (int) Math.min(through.length, length - done);
         socket.readFully(through, 0, size);

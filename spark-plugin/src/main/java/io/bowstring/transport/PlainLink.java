@@ -7,6 +7,9 @@ import org.apache.arrow.memory.BufferAllocator;
 
 /** Spark's own wire format and write loop, for workers that do not run Bowstring's module. */
 public final class PlainLink extends Link {
+  /** Apart from the one for reading, since Spark writes in the middle of a read. */
+  private final CopyArray writing = new CopyArray();
+
   private long writeNanos;
 
   public PlainLink(Outbox.Producer producer, BufferAllocator allocator) {
@@ -25,7 +28,7 @@ public final class PlainLink extends Link {
     if (parcel == null) {
       return false;
     }
-    byte[] through = chunkFor(parcel.length);
+    byte[] through = writing.forCopyOf(parcel.length);
     for (long done = 0; done < parcel.length; done += through.length) {
       int size = (int) Math.min(through.length, parcel.length - done);
       parcel.privateMemory.getBytes(done, through, 0, size);
