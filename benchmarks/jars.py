@@ -10,8 +10,8 @@ from benchmarks import DATA
 COMET = ("org.apache.datafusion:comet-spark-spark4.1_2.13:1.2.0",)
 CONNECTORS = (
     "org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:1.12.0",
-    "io.delta:delta-spark_4.1_2.13:4.1.0",
-    "io.delta:delta-storage:4.1.0",
+    "io.delta:delta-spark_4.1_2.13:4.4.1",
+    "io.delta:delta-storage:4.4.1",
 )
 
 

@@ -23,7 +23,10 @@ def to_arrow(df: DataFrame) -> pa.Table:
     require_data_frame(df)
     schema = _schema_if_supported(df)
     cells = None if schema is None else cells_of(df)
-    return df.toArrow() if cells is None else table_of(cells, df, schema)
+    if cells is None:
+        return df.toArrow()
+    table = table_of(cells, df, schema)
+    return table if table.schema.equals(schema, check_metadata=True) else table.cast(schema)
 
 
 def to_pandas(df: DataFrame) -> pd.DataFrame:

@@ -41,7 +41,7 @@ def cells_of(df: DataFrame) -> DataFrame | None:
 
 
 def table_of(cells: DataFrame, df: DataFrame, schema: pa.Schema) -> pa.Table:
-    """Runs `cells`, on behalf of `df`. The table points into the bytes that arrived."""
+    """Runs `cells`, on behalf of `df`. The table has the types that executors sent."""
     import pyarrow as pa
 
     arrived = cells.toArrow().column(0)
@@ -57,9 +57,7 @@ def table_of(cells: DataFrame, df: DataFrame, schema: pa.Schema) -> pa.Table:
     if not batches:
         return schema.empty_table()
     table = pa.Table.from_batches(batches)
-    if table.column_names != schema.names:
-        table = table.rename_columns(schema.names)
-    return table if table.schema.equals(schema, check_metadata=True) else table.cast(schema)
+    return table if table.column_names == schema.names else table.rename_columns(schema.names)
 
 
 def _cell_writer() -> Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]:

@@ -22,7 +22,6 @@ from harness import SPARK_MINOR, assert_same, nodes_of, plugin_off, settings, st
 pytestmark = pytest.mark.skipif(SPARK_MINOR != (4, 1), reason="This Comet is built for Spark 4.1")
 
 PLUGINS = ["org.apache.spark.CometPlugin", "io.bowstring.BowstringPlugin"]
-WITHOUT_EITHER = {"spark.comet.enabled": "false", "spark.bowstring.enabled": "false"}
 
 COLUMNS = {
     "flag": "id % 3 = 0",
@@ -82,7 +81,7 @@ def read(spark, table, *columns):
 
 
 def assert_as_on_stock_spark(spark, query):
-    with settings(spark, WITHOUT_EITHER):
+    with plugin_off(spark), settings(spark, {"spark.comet.enabled": "false"}):
         expected = sorted_rows(query())
     df = query()
     assert sorted_rows(df) == expected

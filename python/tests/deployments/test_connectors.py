@@ -34,7 +34,7 @@ ICEBERG = {
 }.get(SPARK_MINOR, [])
 DELTA = {
     (4, 0): ["io.delta:delta-spark_4.0_2.13:4.1.0", "io.delta:delta-storage:4.1.0"],
-    (4, 1): ["io.delta:delta-spark_4.1_2.13:4.1.0", "io.delta:delta-storage:4.1.0"],
+    (4, 1): ["io.delta:delta-spark_4.1_2.13:4.4.1", "io.delta:delta-storage:4.4.1"],
     (4, 2): ["io.delta:delta-spark_4.2_2.13:4.4.1", "io.delta:delta-storage:4.4.1"],
 }.get(SPARK_MINOR, [])
 
@@ -67,7 +67,7 @@ def spark(launch):
 
 def write(df, store, name):
     if store == "jdbc":
-        df.write.option("createTableColumnTypes", "text VARCHAR(20)").jdbc(DERBY, name)
+        df.write.jdbc(DERBY, name)
     elif store == "viewfs":
         df.write.partitionBy("part").parquet(f"viewfs://lake/data/{name}")
     elif store == "iceberg":
@@ -186,11 +186,10 @@ def delete_by_equality(spark, name, ids):
     field_ids = spark.sparkContext._gateway.new_array(spark._jvm.int, 1)
     field_ids[0] = key.findField("id").fieldId()
     file = table.io().newOutputFile(f"{table.location()}/data/equality.parquet")
-    factory = iceberg.data.GenericAppenderFactory(
-        table.schema(), table.spec(), field_ids, key, None
-    )
+    builder = iceberg.data.GenericFileWriterFactory.Builder(table)
+    factory = builder.equalityFieldIds(field_ids).equalityDeleteRowSchema(key).build()
     encrypted = table.encryption().encrypt(file)
-    writer = factory.newEqDeleteWriter(encrypted, iceberg.FileFormat.PARQUET, None)
+    writer = factory.newEqualityDeleteWriter(encrypted, table.spec(), None)
     record = iceberg.data.GenericRecord.create(key)
     for value in ids:
         record.setField("id", value)
