@@ -75,7 +75,9 @@ def compare(case, frame, folder):
         if _COLUMNAR_FAULTS.search(stock.error) and chosen.get(_COLUMNAR_INPUT) != "false":
             as_rows = {**case, "settings": {**chosen, _COLUMNAR_INPUT: "false"}}
             return compare(as_rows, frame, folder)
-        if _COLLECT_FAULT in stock.error and not ours.error:
+        if not ours.error and (
+            _COLLECT_FAULT in stock.error or _COLUMNAR_FAULTS.search(stock.error)
+        ):
             return Verdict(error=stock.error)
         return Verdict("errors differ", _first_difference([stock.error], [ours.error]))
     if "fast" in stock.paths or "stock" in ours.paths:

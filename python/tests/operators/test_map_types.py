@@ -21,7 +21,7 @@ from operator_kit import (
 from pyspark.ml.functions import array_to_vector
 from pyspark.sql import functions as F
 
-from harness import assert_same, assert_same_outcome, since
+from harness import assert_same, assert_same_outcome, plan_of, since
 
 MAP = "BowstringMapInArrow"
 
@@ -216,3 +216,15 @@ def test_pandas_function_that_builds_nested_values(spark, numbers):
 
     schema = "a array<float>, m map<string, array<long>>, p struct<x: int, y: string>"
     assert_same(spark, lambda: numbers().mapInPandas(build, schema), "BowstringMapInPandas")
+
+
+@since(4, 2)
+@pytest.mark.smoke
+def test_spatial_results_under_an_output_limit(spark):
+    spark.conf.set("spark.sql.geospatial.enabled", "true")
+    spark.conf.set("spark.sql.execution.arrow.maxRecordsPerOutputBatch", 2)
+    point = "st_geomfromwkb(X'0101000000000000000000F03F0000000000000040')"
+    source = spark.range(5, numPartitions=1).selectExpr("id", f"if(id = 3, null, {point}) point")
+    df = through_arrow(source)
+    assert repr(df.collect()) == repr(source.collect())
+    assert "BowstringMapInArrow" in plan_of(df)

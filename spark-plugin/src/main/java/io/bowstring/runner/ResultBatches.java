@@ -4,6 +4,7 @@ import io.bowstring.ipc.ResultFormat;
 import io.bowstring.ipc.StreamReader;
 import io.bowstring.shim.Shims;
 import io.bowstring.transport.Inbox;
+import io.bowstring.vector.Layout;
 import io.bowstring.vector.SlicedVector;
 import java.io.IOException;
 import org.apache.spark.sql.internal.SQLConf;
@@ -12,8 +13,8 @@ import org.apache.spark.util.AccumulatorV2;
 
 /** The batches of the worker's reply, metered and sliced to Spark's limits for output. */
 final class ResultBatches {
-  private final int maxRows = Shims.get().maxOutputRows(SQLConf.get());
-  private final long maxBytes = Shims.get().maxOutputBytes(SQLConf.get());
+  private final int maxRows;
+  private final long maxBytes;
   private final Task task;
   private final Inbox inbox;
   private final ResultFormat format;
@@ -35,6 +36,11 @@ final class ResultBatches {
     this.format = format;
     this.bytesReceived = bytesReceived;
     this.rowsReceived = rowsReceived;
+    // A slice lacks the getters of newer types. Such results leave as rows, so no operator sees
+    // their batches.
+    boolean slices = Layout.of(format.columns()).firstConverted().isEmpty();
+    maxRows = slices ? Shims.get().maxOutputRows(SQLConf.get()) : -1;
+    maxBytes = slices ? Shims.get().maxOutputBytes(SQLConf.get()) : -1;
   }
 
   void startStream() {
