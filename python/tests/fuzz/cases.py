@@ -7,6 +7,7 @@ from fuzz.compare import OUTPUT_LIMITS
 from fuzz.leaves import LEAVES, PRIMITIVES
 from fuzz.probes import BEHAVIOURS
 from fuzz.steps import STEPS
+from harness import SPARK_MINOR
 
 _ARROW = "spark.sql.execution.arrow."
 _SWITCH = ["true", "false"]
@@ -46,7 +47,17 @@ def cases_of(seed, apis=None):
     rng = random.Random(seed)
     table = _table(rng)
     while True:
-        yield _case(rng, table, _pick(rng, {name: APIS[name].weight for name in apis or APIS}))
+        case = _case(rng, table, _pick(rng, {name: APIS[name].weight for name in apis or APIS}))
+        if case["api"] == "to_pandas" and _crashes_to_pandas(table):
+            case["api"] = "mapInArrow"
+        yield case
+
+
+def _crashes_to_pandas(table):
+    """Spark 4.0 omits the offsets of an empty inner list, and PyArrow then reads past them."""
+    items = [str(column["item"]) for column in table["columns"].values()]
+    nested = any(item.count("'array'") + item.count("'map'") > 1 for item in items)
+    return nested and SPARK_MINOR == (4, 0)
 
 
 def _pick(rng, weights):

@@ -13,7 +13,7 @@ import bowstring
 from fuzz.apis import APIS, Call
 from fuzz.probes import Probe, describe
 from fuzz.steps import STEPS
-from harness import describe_error, no_memory_left, plugin_off, settings
+from harness import describe_error, eventually, no_memory_left, plugin_off, settings
 
 _HANG_SECONDS = 90
 _FETCHES = {"to_arrow": "toArrow", "to_pandas": "toPandas"}
@@ -119,6 +119,8 @@ def _run(case, frame, folder, path):
         run.error = re.sub(r"Column .* are ambiguous", "Columns are ambiguous", run.error)
     finally:
         watchdog.cancel()
+    # A failed job's other tasks end later, and would be charged to the next run.
+    assert not run.error or eventually(lambda: _is_idle(frame.sparkSession))
     # Each worker of each task has its own log. Only the order within a log is fixed.
     tasks = []
     for log in list(folder.glob(f"{logs.name}.*")):
@@ -129,6 +131,11 @@ def _run(case, frame, folder, path):
         log.unlink()
     run.seen = [call for task in sorted(tasks) for call in task]
     return run
+
+
+def _is_idle(spark):
+    running = spark.sparkContext._jsc.sc().taskScheduler().runningTasksByExecutors()
+    return running.values().mkString() in ("", "0")
 
 
 def _query(case, frame, logs):
