@@ -27,8 +27,8 @@ OUTPUT_LIMITS = {
 # From 4.2, stock Spark's columnar scalar operator fails on input that its row operator handles.
 _COLUMNAR_INPUT = "spark.sql.execution.arrow.pythonUDF.columnarInput.enabled"
 _COLUMNAR_FAULTS = re.compile(r"UNSUPPORTED_DATATYPE|NegativeArraySizeException: -1")
-# Stock Spark cannot collect an array that holds a null variant.
-_COLLECT_FAULT = "nulls in input cannot be viewed as non-nullable"
+# It cannot collect an array that holds a null variant, and on 4.0 empty inner lists crash workers.
+_OTHER_FAULTS = re.compile(r"nulls in input cannot be viewed as non-nullable|java.io.EOFException")
 
 # The settings of the whole run, under those of each case.
 BASE_SETTINGS = {
@@ -75,9 +75,7 @@ def compare(case, frame, folder):
         if _COLUMNAR_FAULTS.search(stock.error) and chosen.get(_COLUMNAR_INPUT) != "false":
             as_rows = {**case, "settings": {**chosen, _COLUMNAR_INPUT: "false"}}
             return compare(as_rows, frame, folder)
-        if not ours.error and (
-            _COLLECT_FAULT in stock.error or _COLUMNAR_FAULTS.search(stock.error)
-        ):
+        if not ours.error and any(f.search(stock.error) for f in (_COLUMNAR_FAULTS, _OTHER_FAULTS)):
             return Verdict(error=stock.error)
         return Verdict("errors differ", _first_difference([stock.error], [ours.error]))
     if "fast" in stock.paths or "stock" in ours.paths:
