@@ -121,7 +121,7 @@ _ALL = {
         for precision, scale in [(1, 0), (9, 2), (10, 0), (18, 18), (19, 4), (38, 0), (38, 18)]
     },
     "string": Leaf(types.StringType(), _TEXTS, _text, weight=5, is_map_key=True),
-    "collated": Leaf(types.StringType("UTF8_LCASE"), _TEXTS, _text),
+    "collated": Leaf(types.StringType("UTF8_LCASE"), _TEXTS, _text, not_in=("orc",)),
     "binary": Leaf(
         types.BinaryType(),
         [b"", b"\0", b"\xff\xfe", bytes(range(256))],

@@ -12,7 +12,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataType$;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.util.SchemaUtils;
 import org.apache.spark.unsafe.Platform;
 
 /** The checks that Spark makes on the types that Python returns. */
@@ -56,13 +55,9 @@ final class ResultTypes {
   private static void check(String operation, StructType declared, List<DataType> actual) {
     List<DataType> expected =
         typesOf(declared).stream().map(Shims.get()::expectedResultType).toList();
-    if (!withoutCollations(expected).equals(withoutCollations(actual))) {
+    if (!Shims.get().acceptsResultTypes(Scala.seq(expected), Scala.seq(actual))) {
       fail(operation, expected, actual);
     }
-  }
-
-  private static List<DataType> withoutCollations(List<DataType> types) {
-    return types.stream().map(SchemaUtils::replaceCollatedStringWithString).toList();
   }
 
   private static void fail(String operation, List<DataType> expected, List<DataType> actual) {

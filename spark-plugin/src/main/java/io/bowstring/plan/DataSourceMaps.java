@@ -2,6 +2,7 @@ package io.bowstring.plan;
 
 import io.bowstring.operator.MapOperator;
 import io.bowstring.shim.Scala;
+import io.bowstring.shim.Shims;
 import io.bowstring.shim.WorkerSettings;
 import java.util.List;
 import org.apache.spark.api.python.PythonEvalType;
@@ -33,6 +34,7 @@ final class DataSourceMaps {
             evalType,
             false,
             NamedExpression.newExprId());
-    return new MapOperator(function, evalType, columns, output, settings.withoutProfiler());
+    return new MapOperator(
+        function, evalType, columns, output, Shims.get().settingsForMaps(settings));
   }
 }

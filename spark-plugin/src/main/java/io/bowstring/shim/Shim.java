@@ -86,6 +86,8 @@ public interface Shim {
   /** The type as which Spark expects a declared result type back. */
   DataType expectedResultType(DataType declared);
 
+  boolean acceptsResultTypes(Seq<DataType> expected, Seq<DataType> actual);
+
   Throwable typeMismatch(String operation, Seq<DataType> expected, Seq<DataType> actual);
 
   // Aggregates and windows.

@@ -33,6 +33,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.ArrowUtils;
+import org.apache.spark.sql.util.SchemaUtils;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
@@ -191,6 +192,12 @@ public class Spark40Shim implements Shim {
   @Override
   public DataType expectedResultType(DataType declared) {
     return declared;
+  }
+
+  /** Spark's own comparison is missing from 4.0.0. */
+  @Override
+  public boolean acceptsResultTypes(Seq<DataType> expected, Seq<DataType> actual) {
+    return expected.map(SchemaUtils::replaceCollatedStringWithString).equals(actual);
   }
 
   @Override

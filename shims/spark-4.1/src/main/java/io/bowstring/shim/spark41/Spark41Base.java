@@ -25,6 +25,7 @@ import org.apache.spark.sql.execution.python.HybridRowQueue;
 import org.apache.spark.sql.execution.window.WindowEvaluatorFactoryBase;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataType$;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.UserDefinedType;
 import scala.Function1;
@@ -109,6 +110,11 @@ public abstract class Spark41Base extends Spark40Shim {
     Function1<DataType, Option<DataType>> sqlType =
         type -> Option.apply(type instanceof UserDefinedType<?> udt ? udt.sqlType() : null);
     return declared.transformRecursively(scala.Function.unlift(sqlType));
+  }
+
+  @Override
+  public boolean acceptsResultTypes(Seq<DataType> expected, Seq<DataType> actual) {
+    return DataType$.MODULE$.equalsIgnoreCompatibleCollation(expected, actual);
   }
 
   @Override
