@@ -16,6 +16,8 @@ from benchmarks import DATA, ROOT, jars
 _EVERY_ENGINE = {
     "spark.master": "local[2]",
     "spark.driver.memory": "4g",
+    # Left to itself, G1 grows with the rate of allocation, and the figures show its policy.
+    "spark.driver.defaultJavaOptions": "-Xms1g -Xmn512m",
     "spark.driver.maxResultSize": "2g",
     "spark.log.level": "ERROR",
     "spark.sql.execution.arrow.pyspark.enabled": "true",

@@ -36,7 +36,8 @@ public record TableOperator(
     EvalPythonExec.ArgumentMetadata[] offsets = arguments.addAll(Scala.list(function.children()));
     Arrays.setAll(offsets, i -> Shims.get().tableArgument(offsets[i], function, i));
     KeptRows kept = new KeptRows(task, Attributes.schema(input));
-    Feed feed = arguments.from(input).feed(task, inputs.get(0), kept);
+    Tap tap = required.isEmpty() ? Tap.NONE : kept;
+    Feed feed = arguments.from(input).feed(task, inputs.get(0), tap);
     BatchLimits limits = BatchLimits.of(SQLConf.get());
     // Spark cuts by rows first, so what a cut by bytes leaves over is a batch of its own.
     Iterator<Feed> parts = Iterators.generate(feed::hasNext, () -> feed.take(limits.maxRows()));
@@ -44,7 +45,7 @@ public record TableOperator(
         Worker.run(
             task,
             Shims.get().tableRunner(function, evalType, offsets, arguments.schema(), settings),
-            new SingleStream(Sender.flat(task, arguments.schema(), limits, settings), parts, kept),
+            new SingleStream(Sender.flat(task, arguments.schema(), limits, settings), parts, tap),
             ResultTypes.ofTable(Attributes.schema(results)));
     return join(kept, batches);
   }
