@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+import threading
 import time
 import traceback
 from dataclasses import dataclass
@@ -23,11 +24,13 @@ from benchmarks.tables import Tables
 from benchmarks.usage import Usage
 
 # Without --repeats, a case repeats until it reaches either limit.
-_ENOUGH_SECONDS = 3.0
+_ENOUGH_SECONDS = 2.5
 _ENOUGH_RUNS = 9
 # Every engine gets the same time for its JIT compiler.
 _FIRST_WARM_UP_SECONDS = 10.0
-_WARM_UP_SECONDS = 1.5
+_WARM_UP_SECONDS = 1.0
+# Loopback TCP can stall for good under stock Spark's traffic. Such a case gets a second try.
+_STALLED_SECONDS = 75
 
 
 @dataclass(frozen=True)
@@ -57,19 +60,32 @@ def run(job: Job) -> None:
         formats.write(spark, tables.sample, file_format)
     described = environment.describe(spark)
     for position, name in enumerate(job.cases):
-        measurement = Measurement(name, job.engine, job.scale, job.tuning, described)
-        try:
-            _release_memory(spark)
-            seconds = _FIRST_WARM_UP_SECONDS if position == 0 else _WARM_UP_SECONDS
-            checksum = _warm_up(spark, CASES[name], tables.sample, seconds)
-            answer = _time(spark, CASES[name], job, measurement)
-            measurement.answer = json.dumps({"timed": answer, "sample": checksum})
-        except Exception as error:  # One broken case must not cost the rest of a long run.
-            traceback.print_exc()
-            measurement.error = f"{type(error).__name__}: {str(error)[:300]}"
+        seconds = _FIRST_WARM_UP_SECONDS if position == 0 else _WARM_UP_SECONDS
+        for _ in range(2):
+            measurement = Measurement(name, job.engine, job.scale, job.tuning, described)
+            _measure(spark, job, measurement, seconds)
+            if "SPARK_JOB_CANCELLED" not in (measurement.error or ""):
+                break
         measurement.append_to(Path(job.results_file))
         print(_progress_line(measurement), flush=True)
     spark.stop()
+
+
+def _measure(spark: SparkSession, job: Job, measurement: Measurement, warm_up: float) -> None:
+    case = CASES[measurement.case]
+    limit = _STALLED_SECONDS * max(1, job.scale) * (job.repeats or 1)
+    watchdog = threading.Timer(limit, spark.sparkContext.cancelAllJobs)
+    watchdog.start()
+    try:
+        _release_memory(spark)
+        checksum = _warm_up(spark, case, Tables(job.scale).sample, warm_up)
+        answer = _time(spark, case, job, measurement)
+        measurement.answer = json.dumps({"timed": answer, "sample": checksum})
+    except Exception as error:  # One broken case must not cost the rest of a long run.
+        traceback.print_exc()
+        measurement.error = f"{type(error).__name__}: {str(error)[:300]}"
+    finally:
+        watchdog.cancel()
 
 
 def _release_memory(spark: SparkSession) -> None:
