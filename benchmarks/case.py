@@ -28,6 +28,8 @@ class Case:
     # Parquet tables that a `source` function reads, so that they are generated beforehand.
     reads: tuple[str, ...] = ()
     needs_connectors: bool = False
+    # More where the first run pays a one-off cost, such as growing the heap or reading a log.
+    least_runs: int = 1
     # Fail, rather than add a footnote, if an accelerator leaves the hand-off to Spark.
     must_accelerate: bool = False
 

@@ -107,7 +107,7 @@ def _warm_up(spark: SparkSession, case: Case, sample: Tables, seconds: float) ->
 
 def _time(spark: SparkSession, case: Case, job: Job, measurement: Measurement) -> object:
     df = case.query(spark, Tables(job.scale))
-    while not _has_enough(measurement.runs, job.repeats):
+    while not _has_enough(measurement.runs, case, job.repeats):
         with Usage() as usage:
             outcome = case.action(df)
         measurement.runs.append(usage.seconds)
@@ -122,10 +122,10 @@ def _time(spark: SparkSession, case: Case, job: Job, measurement: Measurement) -
     return outcome.answer()
 
 
-def _has_enough(runs: list[float], repeats: int | None) -> bool:
+def _has_enough(runs: list[float], case: Case, repeats: int | None) -> bool:
     if repeats is not None:
         return len(runs) >= repeats
-    return sum(runs) >= _ENOUGH_SECONDS or len(runs) >= _ENOUGH_RUNS
+    return len(runs) >= (case.least_runs if sum(runs) >= _ENOUGH_SECONDS else _ENOUGH_RUNS)
 
 
 def _progress_line(measurement: Measurement) -> str:

@@ -33,7 +33,10 @@ def _fingerprint(frame: pd.DataFrame) -> list[int]:
 
 SUITE = Suite(
     "Collect",
-    [Case("to-arrow", "mixed", action=_to_arrow), Case("to-pandas", "numeric", action=_to_pandas)],
+    [
+        Case("to-arrow", "mixed", action=_to_arrow, least_runs=3),
+        Case("to-pandas", "numeric", action=_to_pandas, least_runs=3),
+    ],
     [
         against_faster_peer("`to_arrow`", ["collect/to-arrow"], 2),
         against_faster_peer("`to_pandas`", ["collect/to-pandas"], 2),

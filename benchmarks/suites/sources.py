@@ -34,7 +34,14 @@ def _cached(spark: SparkSession, tables: Tables) -> DataFrame:
 def _format_case(file_format: str) -> Case:
     source = partial(formats.read, file_format=file_format)
     connectors = file_format != "orc"
-    return Case(file_format, source, arrow_identity, actions.count, needs_connectors=connectors)
+    return Case(
+        file_format,
+        source,
+        arrow_identity,
+        actions.count,
+        needs_connectors=connectors,
+        least_runs=3 if file_format == "delta" else 1,
+    )
 
 
 SUITE = Suite(

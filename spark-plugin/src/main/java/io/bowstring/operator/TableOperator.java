@@ -55,7 +55,7 @@ public record TableOperator(
     UnsafeProjection output =
         Projections.toUnsafe(
             Attributes.schema(Stream.concat(required.stream(), results.stream()).toList()));
-    JoinedRow joined = new JoinedRow();
+    JoinedRow joined = new JoinedRow(required.isEmpty() ? InternalRow.empty() : null, null);
     return Iterators.flatMap(
         batches,
         batch -> {
