@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
+    from pyspark.sql import DataFrame, SparkSession
 
 _PROVIDERS = "spark.sql.extendedExplainProviders"
 _EXPLAINER = "io.bowstring.plan.Explainer"
@@ -24,9 +24,13 @@ def explain(df: DataFrame) -> None:
     print(_verdicts(df))
 
 
+def is_loaded(spark: SparkSession) -> bool:
+    return "io.bowstring." in (spark.conf.get("spark.sql.extensions", None) or "")
+
+
 def _verdicts(df: DataFrame) -> str:
     conf = df.sparkSession.conf
-    if "io.bowstring." not in (conf.get("spark.sql.extensions", None) or ""):
+    if not is_loaded(df.sparkSession):
         return _NOT_LOADED
     # Spark's extended explain is the one way into the plan that a Connect client has too.
     before = conf.get(_PROVIDERS, None)

@@ -13,25 +13,25 @@ from pyspark.sql import Observation
 from pyspark.sql import functions as F
 
 import bowstring
+from bowstring.collect import classic
 from bowstring.collect.cells import _cell_writer
 from collect_checks import EVERY_TYPE, assert_same_frame, assert_same_table
-from harness import plan_of, plugin_off, settings
+from harness import error_of, plan_of, plugin_off, settings
 
 ARROW = "spark.sql.execution.arrow"
 
 
 @pytest.fixture
 def collected(spark, monkeypatch):
-    """The frames on which `toArrow` was called, with what each call returned."""
+    """The frames of cells that were collected, each with its cells."""
     calls = []
-    frame_class = type(spark.range(0))
-    original = frame_class.toArrow
+    original = classic.collect_cells
 
     def recording(df):
         calls.append((df, original(df)))
         return calls[-1][1]
 
-    monkeypatch.setattr(frame_class, "toArrow", recording)
+    monkeypatch.setattr(classic, "collect_cells", recording)
     return calls
 
 
@@ -146,11 +146,26 @@ def test_single_batch_is_writable_in_pandas(spark):
     assert frame["id"].tolist() == [7, 1, 2]
 
 
-def test_cells_do_not_pile_up_in_one_buffer(spark, collected):
+def test_cells_are_capped(spark, collected):
     df = spark.range(0, 30_000, 1, 1).selectExpr("id", "repeat('x', 1000) AS text")
     assert bowstring.to_arrow(df)["id"].to_pylist() == list(range(30_000))
     [(_, cells)] = collected
-    assert max(chunk.nbytes for chunk in cells.column(0).chunks) < 10 << 20
+    assert max(map(len, cells)) < 5 << 20
+
+
+def test_a_failing_query_raises_sparks_error(spark):
+    df = spark.range(3).selectExpr("1 / (id - 2)")
+    assert error_of(lambda: bowstring.to_arrow(df)) == error_of(df.toArrow)
+
+
+def test_max_result_size_applies(spark):
+    conf = spark.sparkContext._jsc.sc().conf()
+    conf.set("spark.driver.maxResultSize", "2m")
+    try:
+        error = error_of(lambda: bowstring.to_arrow(spark.range(400_000)))
+    finally:
+        conf.remove("spark.driver.maxResultSize")
+    assert "spark.driver.maxResultSize" in error
 
 
 def test_python_cells_are_capped_and_complete():

@@ -10,10 +10,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from pyspark.sql import DataFrame, functions
+from pyspark.sql import DataFrame
 from pyspark.sql.types import BinaryType, StructField, StructType
 
 from bowstring.collect.schemas import is_connect, with_plain_names
+from bowstring.diagnostics import is_loaded
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 MARKER = "__bowstring_arrow_stream"
 
 _CELL_BYTES = 4 << 20
-_MAX_SPACERS_PER_CELL = 100_000
 
 # A final limit would gain a shuffle under the marker, and local rows need no executors.
 _CHEAPER_IN_SPARK = {"GlobalLimit", "Offset", "Tail", "LocalRelation", "CommandResult"}
@@ -31,12 +31,10 @@ def cells_of(df: DataFrame) -> DataFrame | None:
     """The frame of `df`'s cells, in order, or None if Spark's own collect is the better way."""
     spark = df.sparkSession
     opted_in = str(spark.conf.get("spark.bowstring.enabled", "false")).strip().lower() == "true"
-    if not opted_in or df.isStreaming:
+    if not opted_in or df.isStreaming or not is_loaded(spark):
         return None
     marker_schema = StructType([StructField(MARKER, BinaryType())])
     cells = with_plain_names(df).mapInArrow(_cell_writer(), marker_schema)
-    if not is_connect(spark):  # Connect cuts its messages by size already.
-        cells = _spaced_out(cells)
     return None if _last_operator_below_marker(cells) in _CHEAPER_IN_SPARK else cells
 
 
@@ -44,20 +42,22 @@ def table_of(cells: DataFrame, df: DataFrame, schema: pa.Schema) -> pa.Table:
     """Runs `cells`, on behalf of `df`. The table has the types that executors sent."""
     import pyarrow as pa
 
-    arrived = cells.toArrow().column(0)
-    if is_connect(df.sparkSession):
-        connect_frame: Any = df
-        connect_frame._execution_info = cells.executionInfo
-    batches = [
-        batch
-        for chunk in arrived.chunks
-        for position in chunk.is_valid().to_numpy(zero_copy_only=False).nonzero()[0]
-        for batch in pa.ipc.open_stream(chunk[position].as_buffer())
-    ]
+    batches = [batch for cell in _collect(cells, df) for batch in pa.ipc.open_stream(cell)]
     if not batches:
         return schema.empty_table()
     table = pa.Table.from_batches(batches)
     return table if table.column_names == schema.names else table.rename_columns(schema.names)
+
+
+def _collect(cells: DataFrame, df: DataFrame) -> list[Any]:
+    if not is_connect(df.sparkSession):
+        from bowstring.collect.classic import collect_cells  # A Connect client may lack Py4J.
+
+        return collect_cells(cells)
+    arrived = cells.toArrow().column(0)
+    connect_frame: Any = df
+    connect_frame._execution_info = cells.executionInfo
+    return [cell.as_buffer() for cell in arrived]
 
 
 def _cell_writer() -> Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]:
@@ -81,26 +81,6 @@ def _cell_writer() -> Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBat
                 yield pa.RecordBatch.from_arrays([cell], [MARKER])
 
     return write_cells
-
-
-def _spaced_out(cells: DataFrame) -> DataFrame:
-    """Follows each cell with null rows, in proportion to its size.
-
-    Classic `toArrow` cuts batches by row count alone. It would put a partition's cells in one
-    buffer, which is copied each time it grows and cannot pass 2 GiB. With the nulls, a batch is
-    full after about `_CELL_BYTES`.
-    """
-    batch_rows = int(
-        str(cells.sparkSession.conf.get("spark.sql.execution.arrow.maxRecordsPerBatch"))
-    )
-    if batch_rows <= 0:
-        return cells
-    spacers_per_byte = min(batch_rows, _MAX_SPACERS_PER_CELL) / _CELL_BYTES
-    cell = functions.col(MARKER)
-    spacers = (functions.octet_length(cell) * spacers_per_byte).cast("int")
-    positions = functions.explode(functions.sequence(functions.lit(0), spacers))
-    numbered = cells.select(cell, positions.alias("position"))
-    return numbered.select(functions.when(functions.col("position") == 0, cell).alias("cell"))
 
 
 def _last_operator_below_marker(cells: DataFrame) -> str:

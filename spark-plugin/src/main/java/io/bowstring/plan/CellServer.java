@@ -1,0 +1,76 @@
+package io.bowstring.plan;
+
+import io.bowstring.shim.Scala;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import org.apache.spark.api.python.PythonRDD$;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import scala.Function1;
+import scala.Option;
+import scala.collection.Iterator;
+import scala.runtime.BoxedUnit;
+
+/**
+ * Streams the cells of {@code bowstring.to_arrow} to a classic Python driver. Spark's own collect
+ * would wrap them in a second Arrow stream, and copy each several times.
+ */
+public final class CellServer {
+  private static final int END = -1;
+
+  private record Cells() implements Function1<Iterator<InternalRow>, byte[][]>, Serializable {
+    @Override
+    public byte[][] apply(Iterator<InternalRow> rows) {
+      return (byte[][]) rows.map(row -> row.getBinary(0)).toArray(Scala.<byte[]>tag(byte[].class));
+    }
+  }
+
+  private CellServer() {}
+
+  /**
+   * Runs a query of one binary column once Python connects, and returns Spark's address, secret and
+   * server. Each cell is sent as its partition, its length and its bytes, as partitions finish.
+   */
+  public static Object[] serve(QueryExecution cells) {
+    return PythonRDD$.MODULE$.serveToStream(
+        "serve-bowstring-cells",
+        socket ->
+            SQLExecution.withNewExecutionId(
+                cells, Option.apply("collectAsArrowToPython"), () -> run(cells, socket)));
+  }
+
+  private static BoxedUnit run(QueryExecution cells, OutputStream socket) {
+    DataOutputStream out = new DataOutputStream(socket);
+    try {
+      RDD<InternalRow> rows = cells.executedPlan().execute();
+      rows.sparkContext()
+          .runJob(
+              rows,
+              new Cells(),
+              (Object partition, byte[][] found) -> write(out, (Integer) partition, found),
+              Scala.tag(byte[][].class));
+      return BoxedUnit.UNIT;
+    } finally {
+      // Also after a failure, so that Python goes on to ask the server for the cause.
+      write(out, END, new byte[][] {{}});
+    }
+  }
+
+  private static BoxedUnit write(DataOutputStream out, int partition, byte[][] cells) {
+    try {
+      for (byte[] cell : cells) {
+        out.writeInt(partition);
+        out.writeInt(cell.length);
+        out.write(cell);
+      }
+      return BoxedUnit.UNIT;
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot send results to Python", e);
+    }
+  }
+}
