@@ -103,9 +103,8 @@ def test_computed_and_repeated_keys(spark, numbers):
 
 
 @since(4, 1)
-@pytest.mark.parametrize("setting", [(LARGE_TYPES, "true"), (CODEC, "zstd")], ids=str)
-def test_every_type_comes_back(spark, every_type, setting):
-    spark.conf.set(*setting)
+def test_every_type_comes_back(spark, every_type):
+    spark.conf.set(CODEC, "zstd")
 
     def query():
         # PySpark refuses its own labels for these.
@@ -113,6 +112,9 @@ def test_every_type_comes_back(spark, every_type, setting):
         return through_arrow(df.groupBy("boolean").applyInArrow(lambda table: table, df.schema))
 
     assert_same(spark, query, GROUPED)
+    # Some minors refuse the large types that they send.
+    spark.conf.set(LARGE_TYPES, "true")
+    assert_same_outcome(spark, query)
 
 
 def test_byte_limit_slices_groups(spark, numbers):
