@@ -9,7 +9,7 @@ from pyspark_bowstring import main
 
 if __name__ == "__main__":
     # Worker logs attribute functions pickled from any `__main__` to the module that has this name.
-    __spec__.name = "pyspark.worker"
+    __spec__.name = "pyspark.worker"  # type: ignore[union-attr]
     path = os.environ.get("PYTHON_WORKER_FACTORY_SOCK_PATH")
     address = path or int(os.environ["PYTHON_WORKER_FACTORY_PORT"])
     stream, connection = local_connect_and_auth(

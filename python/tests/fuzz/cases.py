@@ -54,10 +54,10 @@ def cases_of(seed, apis=None):
 
 
 def _crashes_to_pandas(table):
-    """Spark 4.0 omits the offsets of an empty inner list, and PyArrow then reads past them."""
+    """Older Spark omits the offsets of an empty inner list, and PyArrow then reads past them."""
     items = [str(column["item"]) for column in table["columns"].values()]
     nested = any(item.count("'array'") + item.count("'map'") > 1 for item in items)
-    return nested and SPARK_MINOR == (4, 0)
+    return nested and SPARK_MINOR < (4, 2)
 
 
 def _pick(rng, weights):

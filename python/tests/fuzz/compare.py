@@ -27,8 +27,10 @@ OUTPUT_LIMITS = {
 # From 4.2, stock Spark's columnar scalar operator fails on input that its row operator handles.
 _COLUMNAR_INPUT = "spark.sql.execution.arrow.pythonUDF.columnarInput.enabled"
 _COLUMNAR_FAULTS = re.compile(r"UNSUPPORTED_DATATYPE|NegativeArraySizeException: -1")
-# It cannot collect an array that holds a null variant, and on 4.0 empty inner lists crash workers.
-_OTHER_FAULTS = re.compile(r"nulls in input cannot be viewed as non-nullable|java.io.EOFException")
+# It cannot collect an array that holds a null variant.
+_COLLECT_FAULT = "nulls in input cannot be viewed as non-nullable"
+# Before 4.2, its empty inner lists crash the worker, which leaves nothing to compare.
+_WORKER_CRASH = "java.io.EOFException"
 
 # The settings of the whole run, under those of each case.
 BASE_SETTINGS = {
@@ -75,7 +77,8 @@ def compare(case, frame, folder):
         if _COLUMNAR_FAULTS.search(stock.error) and chosen.get(_COLUMNAR_INPUT) != "false":
             as_rows = {**case, "settings": {**chosen, _COLUMNAR_INPUT: "false"}}
             return compare(as_rows, frame, folder)
-        if not ours.error and any(f.search(stock.error) for f in (_COLUMNAR_FAULTS, _OTHER_FAULTS)):
+        is_known = _COLLECT_FAULT in stock.error or _COLUMNAR_FAULTS.search(stock.error)
+        if _WORKER_CRASH in stock.error or (is_known and not ours.error):
             return Verdict(error=stock.error)
         return Verdict("errors differ", _first_difference([stock.error], [ours.error]))
     if "fast" in stock.paths or "stock" in ours.paths:

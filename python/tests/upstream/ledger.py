@@ -8,7 +8,7 @@ from pathlib import Path
 import pyspark
 
 _FILE = Path(__file__).parents[3] / ".cache" / "upstream" / f"{pyspark.__version__}.jsonl"
-_NODE_NAME_TESTS = Path(__file__).with_name("asserts_node_names.txt")
+_EXCUSED = Path(__file__).with_name("asserts_internals.txt")
 
 OURS = "fail only with the plugin"
 _UNDECIDED = "await a run on stock Spark"
@@ -21,7 +21,7 @@ class Ledger:
         self.tests = {}
         for line in _FILE.read_text().splitlines():
             self._apply(json.loads(line))
-        lines = _NODE_NAME_TESTS.read_text().splitlines()
+        lines = _EXCUSED.read_text().splitlines()
         self._excused = [line for line in lines if line and not line.startswith("#")]
 
     def _apply(self, entry):
@@ -54,7 +54,7 @@ class Ledger:
         if sides["off"]["status"] != "passed":
             return "fail on stock Spark too"
         if any(fnmatchcase(test, pattern) for pattern in self._excused):
-            return "assert Spark's node names"
+            return "assert Spark's internals"
         return OURS
 
     def summary(self, tests):
