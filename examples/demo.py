@@ -42,8 +42,9 @@ def revenue_by_region(spark: SparkSession, path: str) -> DataFrame:
 def run(spark: SparkSession, path: str, enabled: str) -> tuple[list[Row], float]:
     spark.conf.set("spark.bowstring.enabled", enabled)
     print(f"\n--- spark.bowstring.enabled={enabled} ---")
-    revenue_by_region(spark, path).explain()
-    revenue_by_region(spark, path).collect()  # Warms up the JIT compiler and the workers.
+    first = revenue_by_region(spark, path)
+    first.collect()  # Warms up the JIT compiler and the workers, and settles the adaptive plan.
+    first.explain()
     started = time.perf_counter()
     rows = revenue_by_region(spark, path).collect()
     return sorted(rows), time.perf_counter() - started
