@@ -58,9 +58,13 @@ public record AggregateOperator(
     Iterator<ColumnarBatch> batches =
         Worker.run(
             task,
-            Shims.get()
-                .namedRunner(
-                    Chains.of(functions, parts.evalType()), offsets, arguments.schema(), settings),
+            () ->
+                Shims.get()
+                    .namedRunner(
+                        Chains.of(functions, parts.evalType()),
+                        offsets,
+                        arguments.schema(),
+                        settings),
             GroupStreams.of(
                 Sender.flat(task, arguments.schema(), GroupStreams.limits(), settings), groups),
             ResultFormat.unchecked(Attributes.schema(results), false));

@@ -47,13 +47,14 @@ public record CogroupedOperator(
     int[][] offsets = {ArrayUtils.addAll(left.offsets(), right.offsets())};
     return Worker.run(
         task,
-        Shims.get()
-            .cogroupRunner(
-                Chains.single(function, evalType),
-                offsets,
-                left.schema(),
-                right.schema(),
-                settings),
+        () ->
+            Shims.get()
+                .cogroupRunner(
+                    Chains.single(function, evalType),
+                    offsets,
+                    left.schema(),
+                    right.schema(),
+                    settings),
         new GroupStreams(senders, groups),
         ResultFormat.unchecked(output, true));
   }

@@ -40,12 +40,13 @@ public record GroupedOperator(
             group -> selection.feed(group._2()));
     return Worker.run(
         task,
-        Shims.get()
-            .runner(
-                Chains.single(function, evalType),
-                new int[][] {side.offsets()},
-                wrapped ? Attributes.wrap(columns) : columns,
-                settings),
+        () ->
+            Shims.get()
+                .runner(
+                    Chains.single(function, evalType),
+                    new int[][] {side.offsets()},
+                    wrapped ? Attributes.wrap(columns) : columns,
+                    settings),
         GroupStreams.of(sender, groups),
         ResultFormat.unchecked(output, true));
   }

@@ -29,12 +29,13 @@ public record MapOperator(
     Feed feed = Selection.all(input).feed(task, inputs.get(0), Tap.NONE);
     return Worker.run(
         task,
-        Shims.get()
-            .runner(
-                Chains.single(function, evalType),
-                new int[][] {{0}},
-                Attributes.wrap(columns),
-                settings),
+        () ->
+            Shims.get()
+                .runner(
+                    Chains.single(function, evalType),
+                    new int[][] {{0}},
+                    Attributes.wrap(columns),
+                    settings),
         new SingleStream(sender, SingleStream.whole(feed), Tap.NONE),
         ResultTypes.ofMap(output, function));
   }

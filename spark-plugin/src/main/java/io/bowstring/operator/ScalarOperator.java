@@ -60,8 +60,9 @@ public record ScalarOperator(
     Iterator<Feed> parts = batching.parts(task, arguments.from(input), kept);
     return Worker.run(
         task,
-        Shims.get()
-            .namedRunner(Chains.of(functions, evalType), offsets, arguments.schema(), settings),
+        () ->
+            Shims.get()
+                .namedRunner(Chains.of(functions, evalType), offsets, arguments.schema(), settings),
         new SingleStream(
             Sender.flat(task, arguments.schema(), batching.limits(), settings), parts, kept),
         ResultTypes.ofScalars(Attributes.schema(results)));

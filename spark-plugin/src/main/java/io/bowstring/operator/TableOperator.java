@@ -44,7 +44,8 @@ public record TableOperator(
     Iterator<ColumnarBatch> batches =
         Worker.run(
             task,
-            Shims.get().tableRunner(function, evalType, offsets, arguments.schema(), settings),
+            () ->
+                Shims.get().tableRunner(function, evalType, offsets, arguments.schema(), settings),
             new SingleStream(Sender.flat(task, arguments.schema(), limits, settings), parts, tap),
             ResultTypes.ofTable(Attributes.schema(results)));
     return join(kept, batches);

@@ -50,12 +50,13 @@ public record WindowOperator(WindowParts parts, WorkerSettings settings) impleme
     Iterator<ColumnarBatch> batches =
         Worker.run(
             task,
-            Shims.get()
-                .namedRunner(
-                    Chains.of(functions, parts.evalType()),
-                    offsets,
-                    arguments.schema(),
-                    withBounds),
+            () ->
+                Shims.get()
+                    .namedRunner(
+                        Chains.of(functions, parts.evalType()),
+                        offsets,
+                        arguments.schema(),
+                        withBounds),
             GroupStreams.of(
                 Sender.flat(task, arguments.schema(), GroupStreams.limits(), settings), groups),
             ResultFormat.unchecked(

@@ -11,6 +11,7 @@ import io.bowstring.transport.PlainLink;
 import java.io.DataInputStream;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.python.BasePythonRunner;
@@ -40,11 +41,16 @@ public final class Worker implements DelegatingRunner.Conversation {
   }
 
   /**
-   * Runs the functions of Spark's runner {@code stock} on {@code input}. Each batch is valid until
-   * the next is asked for.
+   * Runs the functions of one of Spark's runners on {@code input}. Each batch is valid until the
+   * next is asked for.
    */
   public static Iterator<ColumnarBatch> run(
-      Task task, BasePythonRunner<?, ?> stock, Outbox.Producer input, ResultFormat results) {
+      Task task,
+      Supplier<BasePythonRunner<?, ?>> newRunner,
+      Outbox.Producer input,
+      ResultFormat results) {
+    // It allocates when it is built, so nothing that a kill could interrupt may come in between.
+    BasePythonRunner<?, ?> stock = newRunner.get();
     task.onClose(() -> Shims.get().release(stock));
     TaskContext context = task.context();
     return CollectionConverters.asJava(
