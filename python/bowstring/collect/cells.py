@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from pyspark.sql import DataFrame
 from pyspark.sql.types import BinaryType, StructField, StructType
 
-from bowstring.collect.schemas import is_connect, with_plain_names
+from bowstring.collect.schemas import is_connect, is_set, with_plain_names
 from bowstring.diagnostics import is_loaded
 
 if TYPE_CHECKING:
@@ -30,8 +30,7 @@ _CHEAPER_IN_SPARK = {"GlobalLimit", "Offset", "Tail", "LocalRelation", "CommandR
 def cells_of(df: DataFrame) -> DataFrame | None:
     """The frame of `df`'s cells, in order, or None if Spark's own collect is the better way."""
     spark = df.sparkSession
-    opted_in = str(spark.conf.get("spark.bowstring.enabled", "false")).strip().lower() == "true"
-    if not opted_in or df.isStreaming or not is_loaded(spark):
+    if not is_loaded(spark) or not is_set(spark, "spark.bowstring.enabled") or df.isStreaming:
         return None
     marker_schema = StructType([StructField(MARKER, BinaryType())])
     cells = with_plain_names(df).mapInArrow(_cell_writer(), marker_schema)
@@ -61,6 +60,8 @@ def _collect(cells: DataFrame, df: DataFrame) -> list[Any]:
 
 
 def _cell_writer() -> Callable[[Iterable[pa.RecordBatch]], Iterator[pa.RecordBatch]]:
+    """The function runs only if the plugin has stood down, as when an executor's jar differs."""
+
     # Nested functions are pickled by value, so executors need not have this package.
     def pieces(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         if batch.nbytes <= _CELL_BYTES or batch.num_rows == 1:

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any, BinaryIO
 
 from pyspark.errors.exceptions.captured import unwrap_spark_exception
+from pyspark.serializers import read_int
 from pyspark.sql import DataFrame
 from pyspark.traceback_utils import SCCallSiteSync
 from pyspark.util import local_connect_and_auth
 
-_PARTITION_AND_LENGTH = struct.Struct(">ii")
 _END = -1
 
 
 def collect_cells(cells: DataFrame) -> list[bytes]:
     frame: Any = cells
-    server_class = getattr(frame._sc._jvm, "io.bowstring.plan.CellServer")
+    server_class = getattr(frame._sc._jvm, "io.bowstring.collect.CellServer")
     with SCCallSiteSync(frame._sc):
         address, secret, server = server_class.serve(frame._jdf.queryExecution())
     try:
@@ -35,7 +34,8 @@ def collect_cells(cells: DataFrame) -> list[bytes]:
 
 def _read(stream: BinaryIO) -> Iterator[tuple[int, bytes]]:
     while True:
-        partition, length = _PARTITION_AND_LENGTH.unpack(stream.read(_PARTITION_AND_LENGTH.size))
+        partition, count = read_int(stream), read_int(stream)
         if partition == _END:
             return
-        yield partition, stream.read(length)
+        for _ in range(count):
+            yield partition, stream.read(read_int(stream))

@@ -1,5 +1,7 @@
 package io.bowstring;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -21,19 +23,34 @@ final class ArchitectureTest {
     slices().matching("io.bowstring.(*)..").should().beFreeOfCycles().check(PRODUCT);
   }
 
+  @ParameterizedTest(name = "{0} uses only {1}")
+  @CsvSource({
+    "shim, shim",
+    "vector, vector",
+    "transport, transport",
+    "config, shim",
+    "collect, shim",
+    "encode, vector",
+    "ipc, encode|transport|vector",
+    "runner, ipc|shim|transport|vector",
+    "operator, encode|ipc|runner|shim|transport|vector",
+    "plan, config|operator|runner|shim|vector",
+  })
+  void packageUsesOnlyThoseBelowIt(String name, String below) {
+    noClasses()
+        .that()
+        .resideInAPackage("io.bowstring." + name + "..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("io.bowstring..")
+                .and(resideOutsideOfPackage("io.bowstring.[" + name + "|" + below + "]..")))
+        .check(PRODUCT);
+  }
+
   @ParameterizedTest(name = "{0} knows nothing of {1}")
   @CsvSource({
-    "shim, io.bowstring.[config|encode|ipc|operator|plan|runner|transport|vector]",
-    "config, io.bowstring.[encode|ipc|operator|plan|runner|transport|vector]",
-    "vector, io.bowstring.[config|encode|ipc|operator|plan|runner|shim|transport]",
-    "transport, io.bowstring.[config|encode|ipc|operator|plan|runner|shim|vector]",
     "transport, org.apache.spark.sql",
-    "encode, io.bowstring.[config|ipc|operator|plan|runner|shim|transport]",
     "encode, org.apache.spark.api.python",
-    "ipc, io.bowstring.[config|operator|plan|runner|shim]",
-    "runner, io.bowstring.[config|encode|operator|plan]",
-    "operator, io.bowstring.[config|plan]",
-    "plan, io.bowstring.[encode|ipc|transport]",
     "plan, java.[net|nio]",
     "plan, org.apache.arrow",
   })

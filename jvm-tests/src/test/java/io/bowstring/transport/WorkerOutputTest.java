@@ -105,7 +105,7 @@ final class WorkerOutputTest {
     // The link's answers go nowhere, as they do once a worker has gone.
     SocketChannel closed = SocketChannel.open();
     closed.close();
-    ResultFormat format = ResultFormat.unchecked(table.schema(), false);
+    ResultFormat format = ResultFormat.flat(table.schema());
     List<UnsafeRow> rows = new ArrayList<>();
     try (BufferAllocator allocator = new RootAllocator(64 << 20);
         Link link = new FramedLink(unused -> false, allocator, closed, 0);

@@ -21,10 +21,6 @@ final class StructEncoder extends Encoder {
     this.fields = fields.toArray(Encoder[]::new);
   }
 
-  Encoder field(int index) {
-    return fields[index];
-  }
-
   @Override
   void appendValue(SpecializedGetters source, int ordinal) {
     if (layout.kind() == Layout.Kind.VARIANT) {

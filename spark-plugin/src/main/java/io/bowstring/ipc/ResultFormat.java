@@ -8,8 +8,17 @@ import org.apache.spark.sql.types.StructType;
  * column. {@code check} sees the Spark types of what came back, and throws if Spark would.
  */
 public record ResultFormat(StructType columns, boolean wrapped, Consumer<StructType> check) {
-  /** Results that Spark reads by position, whatever their types. */
-  public static ResultFormat unchecked(StructType columns, boolean wrapped) {
-    return new ResultFormat(columns, wrapped, actual -> {});
+  /** Columns that Spark reads by position, whatever their types. */
+  public static ResultFormat flat(StructType columns) {
+    return new ResultFormat(columns, false, actual -> {});
+  }
+
+  /** Fields of one struct that Spark reads by position, whatever their types. */
+  public static ResultFormat wrapped(StructType columns) {
+    return new ResultFormat(columns, true, actual -> {});
+  }
+
+  public ResultFormat checkedBy(Consumer<StructType> typeCheck) {
+    return new ResultFormat(columns, wrapped, typeCheck);
   }
 }

@@ -71,7 +71,7 @@ final class SparkDecoder implements AutoCloseable {
     }
     ColumnarBatch batch = new ColumnarBatch(columns, root.getRowCount());
     // No view reads a converted type. Such output always leaves its operator through a projection.
-    return layout.firstConverted().isPresent() ? batch : asDeclared(batch);
+    return layout.isViewable() ? asDeclared(batch) : batch;
   }
 
   /** Spark's string accessors follow offsets without checking them. */

@@ -58,16 +58,9 @@ public record AggregateOperator(
     Iterator<ColumnarBatch> batches =
         Worker.run(
             task,
-            () ->
-                Shims.get()
-                    .namedRunner(
-                        Chains.of(functions, parts.evalType()),
-                        offsets,
-                        arguments.schema(),
-                        settings),
-            GroupStreams.of(
-                Sender.flat(task, arguments.schema(), GroupStreams.limits(), settings), groups),
-            ResultFormat.unchecked(Attributes.schema(results), false));
+            arguments.runner(functions, parts.evalType(), offsets, settings),
+            GroupStreams.of(arguments.sender(task, GroupStreams.limits(), settings), groups),
+            ResultFormat.flat(Attributes.schema(results)));
     List<Attribute> joined = Stream.concat(keys.stream(), results.stream()).toList();
     return keptKeys.join(
         Iterators.map(batches, batch -> batch.rowIterator().next()),

@@ -1,9 +1,14 @@
 package io.bowstring.operator;
 
+import io.bowstring.encode.BatchLimits;
+import io.bowstring.runner.Task;
 import io.bowstring.shim.Shims;
+import io.bowstring.shim.WorkerSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.spark.api.python.BasePythonRunner;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
@@ -49,6 +54,20 @@ final class Arguments {
 
   Selection from(List<Attribute> input) {
     return new Selection(values, input);
+  }
+
+  /** Spark's runner for {@code functions}, which find their arguments at {@code offsets}. */
+  Supplier<BasePythonRunner<?, ?>> runner(
+      List<? extends PythonFuncExpression> functions,
+      int evalType,
+      EvalPythonExec.ArgumentMetadata[][] offsets,
+      WorkerSettings settings) {
+    return () ->
+        Shims.get().namedRunner(Chains.of(functions, evalType), offsets, schema(), settings);
+  }
+
+  Sender sender(Task task, BatchLimits limits, WorkerSettings settings) {
+    return Sender.flat(task, schema(), limits, settings);
   }
 
   StructType schema() {

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.memory.MemoryMode;
 
@@ -117,7 +118,7 @@ final class ChunkQueue extends MemoryConsumer {
     if (current != null) {
       current.freeNativeMemory();
     }
-    files.forEach(org.apache.commons.io.IOUtils::closeQuietly);
+    files.forEach(IOUtils::closeQuietly);
     freeMemory(getUsed());
   }
 }

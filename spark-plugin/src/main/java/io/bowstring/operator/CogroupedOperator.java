@@ -56,6 +56,6 @@ public record CogroupedOperator(
                     right.schema(),
                     settings),
         new GroupStreams(senders, groups),
-        ResultFormat.unchecked(output, true));
+        ResultFormat.wrapped(output));
   }
 }

@@ -48,6 +48,6 @@ public record GroupedOperator(
                     wrapped ? Attributes.wrap(columns) : columns,
                     settings),
         GroupStreams.of(sender, groups),
-        ResultFormat.unchecked(output, true));
+        ResultFormat.wrapped(output));
   }
 }

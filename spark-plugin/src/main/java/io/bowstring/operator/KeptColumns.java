@@ -22,7 +22,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 /** Input columns that wait for their results, copied out of vectors that the source reuses. */
 final class KeptColumns implements Tap {
   /** Bounds what a chunk holds outside the memory manager's count, however a dictionary expands. */
-  private static final BatchLimits LARGEST_CHUNK = BatchLimits.NONE.withBytesAtMost(8 << 20);
+  static final BatchLimits LARGEST_CHUNK = BatchLimits.NONE.withBytesAtMost(8 << 20);
 
   /** Smaller chunks would cost more to describe than to keep. */
   private static final long SMALLEST_BYTES_PER_COLUMN = 4096;
@@ -37,15 +37,11 @@ final class KeptColumns implements Tap {
   private ColumnarBatch head = new ColumnarBatch(new ColumnVector[0], 0);
   private int headPosition;
 
-  /** Its task closes it. With {@code wholeBatches}, no chunk ends within a source batch. */
-  KeptColumns(Task task, Layout layout, boolean wholeBatches) {
+  /** Its task closes it. A chunk ends within a source batch only at {@code chunkLimits}. */
+  KeptColumns(Task task, Layout layout, BatchLimits chunkLimits) {
     this.layout = layout;
     allocator = task.allocator();
-    encoder =
-        new BatchEncoder(
-            BatchFormat.internal(layout),
-            wholeBatches ? BatchLimits.NONE : LARGEST_CHUNK,
-            allocator);
+    encoder = new BatchEncoder(BatchFormat.internal(layout), chunkLimits, allocator);
     queue = new ChunkQueue(task);
     room = allocator.getEmpty();
     task.onClose(encoder::close);

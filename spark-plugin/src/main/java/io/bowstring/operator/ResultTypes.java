@@ -20,36 +20,37 @@ final class ResultTypes {
 
   static ResultFormat ofMap(StructType output, PythonUDF function) {
     if (!Shims.get().validatesMapResults(SQLConf.get())) {
-      return ResultFormat.unchecked(output, true);
+      return ResultFormat.wrapped(output);
     }
-    return new ResultFormat(
-        output,
-        true,
-        received -> {
-          DataType actual = received.apply(0).dataType();
-          if (!DataType$.MODULE$.equalsIgnoreCompatibleNullability(actual, function.dataType())) {
-            fail(
-                PythonEvalType.toString(function.evalType()),
-                List.of(function.dataType()),
-                List.of(actual));
-          }
-        });
+    return ResultFormat.wrapped(output)
+        .checkedBy(
+            received -> {
+              DataType actual = received.apply(0).dataType();
+              if (!DataType$.MODULE$.equalsIgnoreCompatibleNullability(
+                  actual, function.dataType())) {
+                fail(
+                    PythonEvalType.toString(function.evalType()),
+                    List.of(function.dataType()),
+                    List.of(actual));
+              }
+            });
   }
 
   static ResultFormat ofScalars(StructType results) {
-    return new ResultFormat(
-        results, false, received -> check("pandas_udf()", results, typesOf(received)));
+    return ResultFormat.flat(results)
+        .checkedBy(received -> check("pandas_udf()", results, typesOf(received)));
   }
 
   static ResultFormat ofTable(StructType results) {
-    return new ResultFormat(
-        results,
-        true,
-        received -> {
-          List<DataType> fields = typesOf((StructType) received.apply(0).dataType());
-          check(
-              "Python UDTF", results, fields.subList(0, Math.min(fields.size(), results.length())));
-        });
+    return ResultFormat.wrapped(results)
+        .checkedBy(
+            received -> {
+              List<DataType> fields = typesOf((StructType) received.apply(0).dataType());
+              check(
+                  "Python UDTF",
+                  results,
+                  fields.subList(0, Math.min(fields.size(), results.length())));
+            });
   }
 
   private static void check(String operation, StructType declared, List<DataType> actual) {

@@ -1,8 +1,8 @@
 package io.bowstring.operator;
 
+import io.bowstring.encode.BatchLimits;
 import io.bowstring.runner.Task;
 import io.bowstring.runner.Worker;
-import io.bowstring.shim.Shims;
 import io.bowstring.shim.WorkerSettings;
 import io.bowstring.vector.Layout;
 import io.bowstring.vector.Projections;
@@ -36,7 +36,7 @@ public record ScalarOperator(
 
   @Override
   public Iterator<InternalRow> rows(Task task, List<Input> inputs) {
-    if (Layout.of(output()).firstConverted().isEmpty()) {
+    if (Layout.of(output()).isViewable()) {
       return ColumnarOperator.super.rows(task, inputs);
     }
     KeptRows kept = new KeptRows(task, Attributes.schema(input));
@@ -48,8 +48,8 @@ public record ScalarOperator(
   @Override
   public Iterator<ColumnarBatch> batches(Task task, List<Input> inputs) {
     ScalarBatching batching = new ScalarBatching(inputs.get(0), sourceBatches);
-    KeptColumns kept =
-        new KeptColumns(task, Layout.of(Attributes.schema(input)), batching.isArrow());
+    BatchLimits chunks = batching.isArrow() ? BatchLimits.NONE : KeptColumns.LARGEST_CHUNK;
+    KeptColumns kept = new KeptColumns(task, Layout.of(Attributes.schema(input)), chunks);
     Iterator<ColumnarBatch> batches = call(task, batching, kept);
     return Iterators.flatMap(batches, batch -> kept.join(batch, batching::output));
   }
@@ -60,11 +60,8 @@ public record ScalarOperator(
     Iterator<Feed> parts = batching.parts(task, arguments.from(input), kept);
     return Worker.run(
         task,
-        () ->
-            Shims.get()
-                .namedRunner(Chains.of(functions, evalType), offsets, arguments.schema(), settings),
-        new SingleStream(
-            Sender.flat(task, arguments.schema(), batching.limits(), settings), parts, kept),
+        arguments.runner(functions, evalType, offsets, settings),
+        new SingleStream(arguments.sender(task, batching.limits(), settings), parts, kept),
         ResultTypes.ofScalars(Attributes.schema(results)));
   }
 }

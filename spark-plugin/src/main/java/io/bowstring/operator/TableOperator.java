@@ -32,38 +32,41 @@ public record TableOperator(
 
   @Override
   public Iterator<InternalRow> rows(Task task, List<Input> inputs) {
+    UnsafeProjection output =
+        Projections.toUnsafe(
+            Attributes.schema(Stream.concat(required.stream(), results.stream()).toList()));
+    if (required.isEmpty()) {
+      return Iterators.map(Iterators.rowsOf(call(task, inputs.get(0), Tap.NONE)), output::apply);
+    }
+    KeptRows kept = new KeptRows(task, Attributes.schema(input));
+    return Iterators.map(join(kept, call(task, inputs.get(0), kept)), output::apply);
+  }
+
+  private Iterator<ColumnarBatch> call(Task task, Input source, Tap tap) {
     Arguments arguments = new Arguments();
     EvalPythonExec.ArgumentMetadata[] offsets = arguments.addAll(Scala.list(function.children()));
     Arrays.setAll(offsets, i -> Shims.get().tableArgument(offsets[i], function, i));
-    KeptRows kept = new KeptRows(task, Attributes.schema(input));
-    Tap tap = required.isEmpty() ? Tap.NONE : kept;
-    Feed feed = arguments.from(input).feed(task, inputs.get(0), tap);
+    Feed feed = arguments.from(input).feed(task, source, tap);
     BatchLimits limits = BatchLimits.of(SQLConf.get());
     // Spark cuts by rows first, so what a cut by bytes leaves over is a batch of its own.
     Iterator<Feed> parts = Iterators.generate(feed::hasNext, () -> feed.take(limits.maxRows()));
-    Iterator<ColumnarBatch> batches =
-        Worker.run(
-            task,
-            () ->
-                Shims.get().tableRunner(function, evalType, offsets, arguments.schema(), settings),
-            new SingleStream(Sender.flat(task, arguments.schema(), limits, settings), parts, tap),
-            ResultTypes.ofTable(Attributes.schema(results)));
-    return join(kept, batches);
+    return Worker.run(
+        task,
+        () -> Shims.get().tableRunner(function, evalType, offsets, arguments.schema(), settings),
+        new SingleStream(arguments.sender(task, limits, settings), parts, tap),
+        ResultTypes.ofTable(Attributes.schema(results)));
   }
 
   private Iterator<InternalRow> join(KeptRows kept, Iterator<ColumnarBatch> batches) {
     UnsafeProjection prune = Attributes.projection(required, input);
-    UnsafeProjection output =
-        Projections.toUnsafe(
-            Attributes.schema(Stream.concat(required.stream(), results.stream()).toList()));
-    JoinedRow joined = new JoinedRow(required.isEmpty() ? InternalRow.empty() : null, null);
+    JoinedRow joined = new JoinedRow();
     return Iterators.flatMap(
         batches,
         batch -> {
           if (!kept.isEmpty()) {
             joined.withLeft(prune.apply(kept.remove()));
           }
-          return Iterators.map(batch.rowIterator(), row -> output.apply(joined.withRight(row)));
+          return Iterators.map(batch.rowIterator(), joined::withRight);
         });
   }
 }

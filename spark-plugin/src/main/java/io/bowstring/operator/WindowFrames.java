@@ -32,15 +32,12 @@ final class WindowFrames {
   private final List<List<Expression>> boundsByExpression = new ArrayList<>();
   private final List<Attribute> boundColumns = new ArrayList<>();
   private final List<Bounded> bounded = new ArrayList<>();
-
   private final ExternalAppendOnlyUnsafeRowArray buffer = Shims.get().windowBuffer(SQLConf.get());
 
   WindowFrames(Task task, WindowParts parts) {
-
     for (var pair : Scala.list(parts.frames().windowFrameExpressionFactoryPairs())) {
       // A frame of Python functions computes nothing, so it never writes to its target.
       WindowFunctionFrame frame = pair._2().apply(InternalRow.empty());
-
       List<Expression> bounds =
           frame instanceof UnboundedWindowFunctionFrame ? List.of() : addBounded(frame);
       for (Expression expression : Scala.list(pair._1())) {

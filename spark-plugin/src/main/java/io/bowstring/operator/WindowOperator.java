@@ -50,17 +50,10 @@ public record WindowOperator(WindowParts parts, WorkerSettings settings) impleme
     Iterator<ColumnarBatch> batches =
         Worker.run(
             task,
-            () ->
-                Shims.get()
-                    .namedRunner(
-                        Chains.of(functions, parts.evalType()),
-                        offsets,
-                        arguments.schema(),
-                        withBounds),
-            GroupStreams.of(
-                Sender.flat(task, arguments.schema(), GroupStreams.limits(), settings), groups),
-            ResultFormat.unchecked(
-                Arguments.numbered(functions.stream().map(PythonUDAF::dataType).toList()), false));
+            arguments.runner(functions, parts.evalType(), offsets, withBounds),
+            GroupStreams.of(arguments.sender(task, GroupStreams.limits(), settings), groups),
+            ResultFormat.flat(
+                Arguments.numbered(functions.stream().map(PythonUDAF::dataType).toList())));
     return kept.join(
         Iterators.rowsOf(batches),
         parts.frames().createResultProjection(Scala.seq(frames.expressions())));

@@ -4,6 +4,7 @@ import java.util.Iterator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import scala.collection.AbstractIterator;
 
 /**
  * Cuts sorted rows into a window's partitions, as Spark does: where the bytes of the key change.
@@ -34,7 +35,7 @@ final class WindowPartitions implements Iterator<scala.collection.Iterator<Inter
   @Override
   public scala.collection.Iterator<InternalRow> next() {
     UnsafeRow key = pendingKey.copy();
-    return new scala.collection.AbstractIterator<>() {
+    return new AbstractIterator<>() {
       @Override
       public boolean hasNext() {
         return WindowPartitions.this.hasNext() && pendingKey.equals(key);

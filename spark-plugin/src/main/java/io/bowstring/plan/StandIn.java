@@ -3,8 +3,14 @@ package io.bowstring.plan;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.json4s.JValue;
 import scala.Tuple2;
+import scala.collection.Iterator;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.List;
 import scala.collection.immutable.Seq;
 
 /**
@@ -49,7 +55,7 @@ abstract class StandIn extends SparkPlan {
   }
 
   @Override
-  public org.apache.spark.sql.catalyst.plans.physical.Partitioning outputPartitioning() {
+  public Partitioning outputPartitioning() {
     return stock.outputPartitioning();
   }
 
@@ -59,8 +65,7 @@ abstract class StandIn extends SparkPlan {
   }
 
   @Override
-  public Seq<org.apache.spark.sql.catalyst.plans.physical.Distribution>
-      requiredChildDistribution() {
+  public Seq<Distribution> requiredChildDistribution() {
     return stock.requiredChildDistribution();
   }
 
@@ -70,8 +75,7 @@ abstract class StandIn extends SparkPlan {
   }
 
   @Override
-  public SparkPlan withNewChildrenInternal(
-      scala.collection.immutable.IndexedSeq<SparkPlan> children) {
+  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
     return with(stock.withNewChildren(children));
   }
 
@@ -95,12 +99,12 @@ abstract class StandIn extends SparkPlan {
   }
 
   @Override
-  public scala.collection.immutable.List<Tuple2<String, org.json4s.JValue>> jsonFields() {
+  public List<Tuple2<String, JValue>> jsonFields() {
     return stock.jsonFields();
   }
 
   @Override
-  public scala.collection.Iterator<Object> stringArgs() {
+  public Iterator<Object> stringArgs() {
     return stock.stringArgs();
   }
 

@@ -42,8 +42,7 @@ final class Transitions {
   }
 
   private static boolean canYieldColumns(PythonExec node) {
-    return Operators.yieldsColumns(node.pythonNode())
-        && Layout.of(node.schema()).firstConverted().isEmpty();
+    return Operators.yieldsColumns(node.pythonNode()) && Layout.of(node.schema()).isViewable();
   }
 
   /** A plan with the same partitions and rows as {@code rows}, that produces columns. */

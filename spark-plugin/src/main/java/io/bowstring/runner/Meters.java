@@ -1,5 +1,6 @@
 package io.bowstring.runner;
 
+import io.bowstring.transport.Traffic;
 import java.io.Serializable;
 import java.util.Map;
 import org.apache.spark.SparkContext;
@@ -39,10 +40,10 @@ public record Meters(
         "socketBytes", socketBytes);
   }
 
-  void addTraffic(long shared, long referenced, long socket, long waitNanos) {
-    sharedMemoryBytes.add(shared);
-    referencedBytes.add(referenced);
-    socketBytes.add(socket);
-    pythonWaitTime.add(waitNanos);
+  void add(Traffic traffic) {
+    sharedMemoryBytes.add(traffic.sharedBytes);
+    referencedBytes.add(traffic.referencedBytes);
+    socketBytes.add(traffic.socketBytes);
+    pythonWaitTime.add(traffic.waitNanos);
   }
 }

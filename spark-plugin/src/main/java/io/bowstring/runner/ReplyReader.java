@@ -47,7 +47,9 @@ final class ReplyReader extends BasePythonRunner<Object, ColumnarBatch>.ReaderIt
       return readNextBatch();
     } catch (WorkerGone e) {
       // Spark reports its own kill only at a clean end of the stream.
-      return fail(runner.idleKillAfter(e.silence()).orElse(e));
+      long limit = runner.idleTimeoutSeconds();
+      boolean timedOut = limit > 0 && e.silence().toSeconds() >= limit;
+      return fail(timedOut ? runner.idleKillError().orElse(e) : e);
     } catch (Exception e) {
       return fail(e);
     }

@@ -38,7 +38,7 @@ final class ResultBatches {
     this.rowsReceived = rowsReceived;
     // A slice lacks the getters of newer types. Such results leave as rows, so no operator sees
     // their batches.
-    boolean slices = Layout.of(format.columns()).firstConverted().isEmpty();
+    boolean slices = Layout.of(format.columns()).isViewable();
     maxRows = slices ? Shims.get().maxOutputRows(SQLConf.get()) : -1;
     maxBytes = slices ? Shims.get().maxOutputBytes(SQLConf.get()) : -1;
   }

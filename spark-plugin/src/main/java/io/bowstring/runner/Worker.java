@@ -81,7 +81,7 @@ public final class Worker implements DelegatingRunner.Conversation {
             ? new FramedLink(input, task.allocator(), worker.channel(), task.segmentBytes())
             : new PlainLink(input, task.allocator());
     task.onClose(link::close);
-    task.onClose(() -> link.traffic().reportTo(task.meters()::addTraffic));
+    task.onClose(() -> task.meters().add(link.traffic()));
     return new HeaderWriter(runner, stock, link, env, worker, partition, task.context());
   }
 

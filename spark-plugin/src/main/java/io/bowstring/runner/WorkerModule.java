@@ -5,6 +5,7 @@ import java.net.URL;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.FileUtils;
 import org.apache.spark.api.python.BasePythonRunner;
 
 /** The Python module that serves a task: ours from the jar, unless the user has named their own. */
@@ -24,7 +25,7 @@ record WorkerModule(String name, Optional<String> path) {
 
   private static Optional<String> pathInJar() {
     URL jar = WorkerModule.class.getProtectionDomain().getCodeSource().getLocation();
-    return Optional.ofNullable(org.apache.commons.io.FileUtils.toFile(jar))
+    return Optional.ofNullable(FileUtils.toFile(jar))
         .map(file -> new File(file, "python").getAbsolutePath())
         // A search path has no way to escape its separator.
         .filter(path -> !path.contains(File.pathSeparator));

@@ -1,7 +1,6 @@
 package io.bowstring.shim;
 
 import java.io.DataInputStream;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -89,8 +88,8 @@ public class DelegatingRunner extends BasePythonRunner<Object, ColumnarBatch> {
         new Reading(stream, writer, startTime, env, worker, process, releasedOrClosed, context));
   }
 
-  /** Spark's error for a worker that has died after this long a silence, if Spark killed it. */
-  public Optional<Exception> idleKillAfter(Duration silence) {
+  /** Spark's error for a worker that it has killed for idling, if it kills any. */
+  public Optional<Exception> idleKillError() {
     return Optional.empty();
   }
 

@@ -2,19 +2,20 @@ package io.bowstring.shim;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Loads the shim for the running Spark. */
 public final class Shims {
   public static final List<String> SUPPORTED_MINORS = List.of("4.0", "4.1", "4.2", "4.3");
 
-  private static final java.util.regex.Pattern MINOR =
-      java.util.regex.Pattern.compile("\\d+\\.\\d+");
+  private static final Pattern MINOR = Pattern.compile("\\d+\\.\\d+");
 
   private Shims() {}
 
   /** The supported minor that a version belongs to, whatever a vendor has appended to it. */
   public static Optional<String> minorOf(String version) {
-    java.util.regex.Matcher minor = MINOR.matcher(version);
+    Matcher minor = MINOR.matcher(version);
     return minor.lookingAt()
         ? Optional.of(minor.group()).filter(SUPPORTED_MINORS::contains)
         : Optional.empty();

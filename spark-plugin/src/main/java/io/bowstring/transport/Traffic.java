@@ -1,22 +1,9 @@
 package io.bowstring.transport;
 
-/** What has moved between this task and its worker since the last report. */
+/** What has moved between a task and its worker, by route, and how long the task has waited. */
 public final class Traffic {
-  /** Receives byte counts by route, and the time spent blocked on the worker. */
-  public interface Listener {
-    void accept(long sharedBytes, long referencedBytes, long socketBytes, long waitNanos);
-  }
-
-  long sharedBytes;
-  long referencedBytes;
-  long socketBytes;
-  long waitNanos;
-
-  public void reportTo(Listener listener) {
-    listener.accept(sharedBytes, referencedBytes, socketBytes, waitNanos);
-    sharedBytes = 0;
-    referencedBytes = 0;
-    socketBytes = 0;
-    waitNanos = 0;
-  }
+  public long sharedBytes;
+  public long referencedBytes;
+  public long socketBytes;
+  public long waitNanos;
 }

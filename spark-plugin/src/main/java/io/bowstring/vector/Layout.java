@@ -2,7 +2,6 @@ package io.bowstring.vector;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.BooleanType;
@@ -128,10 +127,8 @@ public record Layout(Kind kind, DataType type, boolean nullable, List<Layout> ch
     return children.get(index);
   }
 
-  /** This layout, or the first one within it, that Spark must convert. */
-  public Optional<Layout> firstConverted() {
-    return kind == Kind.CONVERTED
-        ? Optional.of(this)
-        : children.stream().flatMap(child -> child.firstConverted().stream()).findFirst();
+  /** Whether views can read it: Spark converts nothing in it. */
+  public boolean isViewable() {
+    return kind != Kind.CONVERTED && children.stream().allMatch(Layout::isViewable);
   }
 }

@@ -1,7 +1,6 @@
 package io.bowstring.shim.spark41;
 
 import io.bowstring.shim.DelegatingRunner;
-import java.time.Duration;
 import java.util.Optional;
 import org.apache.spark.api.python.BasePythonRunner;
 import org.apache.spark.api.python.PythonWorkerException;
@@ -18,13 +17,12 @@ public class Spark41Runner extends DelegatingRunner {
   }
 
   @Override
-  public Optional<Exception> idleKillAfter(Duration silence) {
-    long limit = idleTimeoutSeconds();
-    return killOnIdleTimeout() && limit > 0 && silence.toSeconds() >= limit
+  public Optional<Exception> idleKillError() {
+    return killOnIdleTimeout()
         ? Optional.of(
             new PythonWorkerException(
                 "Python worker process terminated due to idle timeout (timeout: "
-                    + limit
+                    + idleTimeoutSeconds()
                     + " seconds)"))
         : Optional.empty();
   }

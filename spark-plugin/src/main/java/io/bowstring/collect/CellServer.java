@@ -1,4 +1,4 @@
-package io.bowstring.plan;
+package io.bowstring.collect;
 
 import io.bowstring.shim.Scala;
 import java.io.DataOutputStream;
@@ -34,7 +34,8 @@ public final class CellServer {
 
   /**
    * Runs a query of one binary column once Python connects, and returns Spark's address, secret and
-   * server. Each cell is sent as its partition, its length and its bytes, as partitions finish.
+   * server. As each partition finishes, its number and its count of cells are sent, and then each
+   * cell after its length.
    */
   public static Object[] serve(QueryExecution cells) {
     return PythonRDD$.MODULE$.serveToStream(
@@ -57,14 +58,15 @@ public final class CellServer {
       return BoxedUnit.UNIT;
     } finally {
       // Also after a failure, so that Python goes on to ask the server for the cause.
-      write(out, END, new byte[][] {{}});
+      write(out, END);
     }
   }
 
-  private static BoxedUnit write(DataOutputStream out, int partition, byte[][] cells) {
+  private static BoxedUnit write(DataOutputStream out, int partition, byte[]... cells) {
     try {
+      out.writeInt(partition);
+      out.writeInt(cells.length);
       for (byte[] cell : cells) {
-        out.writeInt(partition);
         out.writeInt(cell.length);
         out.write(cell);
       }
