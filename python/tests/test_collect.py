@@ -158,6 +158,13 @@ def test_a_failing_query_raises_sparks_error(spark):
     assert error_of(lambda: bowstring.to_arrow(df)) == error_of(df.toArrow)
 
 
+def test_timestamp_past_what_pandas_holds_fails_alike(spark):
+    spark.conf.set("spark.sql.session.timeZone", "Asia/Kolkata")
+    spark.conf.set(f"{ARROW}.pyspark.enabled", "true")
+    df = spark.range(2).selectExpr("timestamp_seconds(id * 200000000000)")
+    assert error_of(lambda: bowstring.to_pandas(df)) == error_of(df.toPandas)
+
+
 def test_max_result_size_applies(spark):
     conf = spark.sparkContext._jsc.sc().conf()
     conf.set("spark.driver.maxResultSize", "2m")

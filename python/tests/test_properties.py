@@ -13,7 +13,6 @@ CASES_PER_API = 3
 
 @pytest.mark.parametrize("api", APIS)
 def test_same_as_stock_spark(spark, tmp_path, api):
-
     with Runner(spark, tmp_path) as runner:
         verdicts = []
         for case in itertools.islice(cases_of(api, [api]), CASES_PER_API):

@@ -149,6 +149,19 @@ def test_head_over_off_heap_vectors(spark, many_ids, repeats):
         assert many_ids().select("id", successor("id")).head() == (0, 1)
 
 
+def test_tasks_killed_as_they_start_leave_nothing(spark):
+    def fail(_):
+        raise ValueError("the first task")
+
+    # When one task fails, Spark kills the next, which has only just taken its place.
+    cached = spark.range(80, numPartitions=8).cache()
+    cached.count()
+    for _ in range(10):
+        df = cached.select(F.pandas_udf(fail, "long")("id"))
+        assert "the first task" in error_of(df.collect)
+    assert "BowstringArrowEvalPython" in plan_of(df)
+
+
 def test_worker_killed_midway(spark, many_ids, route):
     def die(batches):
         yield next(batches)
