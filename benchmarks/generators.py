@@ -117,7 +117,7 @@ def _large_dictionary(ids: Ids, random: Random) -> dict[str, pa.Array]:
     return {"id": pa.array(ids), "path": _labels("/catalogue/products/by-identifier/", codes)}
 
 
-# The first four are about 500 MB as Arrow, and the untuned ones about 100 MB.
+# The first four are about 500 MB as Arrow, and the untuned ones 25 to 100 MB.
 SYNTHETIC = {
     "numeric": Synthetic(21_000_000, _numeric),
     "mixed": Synthetic(11_400_000, _mixed),
@@ -126,8 +126,8 @@ SYNTHETIC = {
     "large-groups": Synthetic(6_000_000, _grouped(lambda ids: ids % 1000)),
     "small-groups": Synthetic(400_000, _grouped(lambda ids: ids // 20)),
     "nulls": Synthetic(3_000_000, _mostly_null),
-    "nested": Synthetic(1_000_000, _nested),
-    "maps": Synthetic(1_250_000, _maps),
+    "nested": Synthetic(250_000, _nested),
+    "maps": Synthetic(600_000, _maps),
     "long-text": Synthetic(14_000, _long_text),
     "large-dictionary": Synthetic(2_000_000, _large_dictionary),
     "500-columns": Synthetic(25_000, _numeric_columns(500), files=2),

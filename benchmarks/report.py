@@ -62,7 +62,9 @@ def _figures(results: Results) -> str:
         "left the hand-off to Spark.",
     ]
     for name, suite in SUITES.items():
-        table = _suite_table(results, name, [case.name for case in suite.cases])
+        table = (_grid if suite.is_grid else _suite_table)(
+            results, name, [case.name for case in suite.cases]
+        )
         if table:
             sections += [f"### {suite.title}", table]
     return "\n\n".join(sections)
@@ -84,6 +86,19 @@ def _suite_table(results: Results, suite: str, cases: Sequence[str]) -> str:
     ]
     header = ["Case", *(ENGINES[engine].label for engine in engines), "Stock ÷ Bowstring"]
     return _table(header, rows) if rows else ""
+
+
+def _grid(results: Results, suite: str, cases: Sequence[str]) -> str:
+    def cell(case: str) -> str:
+        stock, ours = (results.get((f"{suite}/{case}", each)) for each in ("stock", "bowstring"))
+        return f"**{_gain(stock, ours)}** {ours.seconds:.2f}" if stock and ours else ""
+
+    columns, rows = (dict.fromkeys(names) for names in zip(*(case.split("/") for case in cases)))
+    table = _table(
+        ["API", *(f"`{column}`" for column in columns)],
+        [[f"`{row}`", *(cell(f"{column}/{row}") for column in columns)] for row in rows],
+    )
+    return f"Here each cell is stock ÷ Bowstring, and Bowstring's seconds.\n\n{table}"
 
 
 def _cell(measurement: Measurement | None) -> str:

@@ -14,3 +14,5 @@ class Suite:
     title: str
     cases: Sequence[Case]
     targets: Sequence[Target]
+    # Cases are named "column/row", and are reported as a grid of ratios to stock Spark.
+    is_grid: bool = False

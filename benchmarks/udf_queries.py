@@ -26,11 +26,6 @@ def scalar_arrow(df: DataFrame) -> DataFrame:
     return df.withColumn("taxed", add_tax("price"))
 
 
-def scalar_python(df: DataFrame) -> DataFrame:
-    add_tax = F.udf(lambda price: price * 1.2, "double", useArrow=True)
-    return df.withColumn("taxed", add_tax("price"))
-
-
 def grouped_arrow(df: DataFrame) -> DataFrame:
     return df.groupBy("key").applyInArrow(lambda group: group, df.schema)
 

@@ -36,7 +36,7 @@ SUITE = Suite(
         Case("window", "large-groups", udf_queries.window),
         Case("udtf", "large-groups", udf_queries.table_function),
         Case("source-read", python_source.read),
-        Case("source-write", python_source.to_write, action=python_source.write, reads=("mixed",)),
+        Case("source-write", "mixed", action=python_source.write),
     ],
     [
         against_faster_peer("`pandas_udf` on one column", ["udfs/scalar-pandas"], 2.5),
