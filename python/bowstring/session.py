@@ -56,7 +56,10 @@ def _get_or_create(builder: SparkSession.Builder) -> SparkSession:
     options.update({_ENABLED: "true", **chosen})
     if address is None or not address.startswith("sc://"):
         options.update(_driver_settings(chosen, address))
-    return type(builder).getOrCreate(builder)
+    with warnings.catch_warnings():
+        # PySpark starts a local Connect server with these, and then tries to set them on it again.
+        warnings.filterwarnings("ignore", f"Failed to set ({_JARS}|{_DEFAULT_PLUGINS}) ")
+        return type(builder).getOrCreate(builder)
 
 
 def _driver_settings(chosen: Mapping[str, str], connect_address: str | None) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """`to_arrow` and `to_pandas` return what PySpark's own methods return."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -14,22 +15,22 @@ from pyspark.sql import functions as F
 
 import bowstring
 from bowstring.collect import classic
-from bowstring.collect.cells import _cell_writer
+from bowstring.collect.connect import _cell_writer
 from collect_checks import EVERY_TYPE, assert_same_frame, assert_same_table
-from harness import error_of, plan_of, plugin_off, settings
+from harness import error_of, metrics_of, plugin_off, settings
 
 ARROW = "spark.sql.execution.arrow"
 
 
 @pytest.fixture
 def collected(spark, monkeypatch):
-    """The frames of cells that were collected, each with its cells."""
+    """The cells of each frame that the plugin has served."""
     calls = []
     original = classic.collect_cells
 
     def recording(df):
-        calls.append((df, original(df)))
-        return calls[-1][1]
+        calls.append(original(df))
+        return calls[-1]
 
     monkeypatch.setattr(classic, "collect_cells", recording)
     return calls
@@ -43,8 +44,7 @@ def check(spark, collected):
         collected.clear()
         assert_same_table(bowstring.to_arrow(df), expected_table)
         assert_same_frame(bowstring.to_pandas(df), expected_frame)
-        ran = ["BowstringCollectArrow" in plan_of(frame) for frame, _ in collected]
-        assert ran == [True, True] if fast else not any(ran)
+        assert [cells is not None for cells in collected] == ([True, True] if fast else [])
 
     return check
 
@@ -84,7 +84,7 @@ def test_user_defined_type_and_variant(spark, collected):
     vector = array_to_vector(F.array(F.col("id") / 2))
     df = spark.range(3).select(vector.alias("vector"), F.expr("parse_json(string(id)) AS variant"))
     assert_same_table(bowstring.to_arrow(df), df.toArrow())
-    assert "BowstringCollectArrow" in plan_of(collected[0][0])
+    assert collected[0]
     frame = bowstring.to_pandas(df)
     assert frame["vector"][1].toArray().tolist() == [0.5]
     assert frame["variant"][2].toPython() == 2
@@ -99,8 +99,29 @@ def test_user_defined_type_and_variant(spark, collected):
         "SHOW DATABASES",
     ],
 )
-def test_limits_and_local_rows_are_left_to_spark(spark, check, query):
-    check(spark.sql(query), fast=False)
+def test_limits_and_local_rows(spark, check, query):
+    check(spark.sql(query))
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_columns_never_become_rows(spark, check, tmp_path, shuffled):
+    spark.range(50).selectExpr("id", "string(id) text").write.parquet(str(tmp_path / "t"))
+    df = spark.read.parquet(str(tmp_path / "t"))
+    if shuffled:
+        df = df.repartition("id").mapInArrow(lambda batches: batches, df.schema)
+    df = df.selectExpr("text AS renamed", "id", "id")
+    check(df)
+    assert metrics_of(df, "ColumnarToRow")["numOutputRows"] == 0
+
+
+def test_a_frame_gives_the_same_random_values_as_with_spark(spark):
+    df = spark.range(0, 50, 1, 2).selectExpr("rand() value").repartition(3)
+    assert_same_table(bowstring.to_arrow(df), df.toArrow())
+
+
+def test_garbage_collection_is_left_as_it_was(spark):
+    bowstring.to_pandas(spark.range(1))
+    assert gc.isenabled()
 
 
 def test_limit_that_is_not_last(spark, check):
@@ -149,7 +170,7 @@ def test_single_batch_is_writable_in_pandas(spark):
 def test_cells_are_capped(spark, collected):
     df = spark.range(0, 30_000, 1, 1).selectExpr("id", "repeat('x', 1000) AS text")
     assert bowstring.to_arrow(df)["id"].to_pylist() == list(range(30_000))
-    [(_, cells)] = collected
+    (cells,) = collected
     assert max(map(len, cells)) < 5 << 20
 
 

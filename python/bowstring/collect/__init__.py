@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from bowstring.collect.cells import cells_of, table_of
+from bowstring.collect.cells import table_of
 from bowstring.collect.schemas import arrow_schema_of, is_connect, is_set, require_data_frame
 
 if TYPE_CHECKING:
@@ -22,10 +22,9 @@ def to_arrow(df: DataFrame) -> pa.Table:
     """Returns what `df.toArrow()` returns."""
     require_data_frame(df)
     schema = _schema_if_supported(df)
-    cells = None if schema is None else cells_of(df)
-    if cells is None:
+    table = None if schema is None else table_of(df, schema)
+    if table is None:
         return df.toArrow()
-    table = table_of(cells, df, schema)
     return table if table.schema.equals(schema, check_metadata=True) else table.cast(schema)
 
 
@@ -39,9 +38,9 @@ def to_pandas(df: DataFrame) -> pd.DataFrame:
     if schema is None:
         return df.toPandas()
     # Self-destruction frees a column at a time, which slices of shared cells would defeat.
-    cells = None if is_set(spark, _SELF_DESTRUCT) else cells_of(df)
-    if cells is not None:
-        return frame_of(table_of(cells, df, schema), df)
+    table = None if is_set(spark, _SELF_DESTRUCT) else table_of(df, schema)
+    if table is not None:
+        return frame_of(table, df)
     if is_connect(spark) or is_set(spark, _ARROW_ENABLED):
         return df.toPandas()
     return frame_of(df.toArrow(), df)

@@ -15,11 +15,15 @@ from pyspark.util import local_connect_and_auth
 _END = -1
 
 
-def collect_cells(cells: DataFrame) -> list[bytes]:
-    frame: Any = cells
+def collect_cells(df: DataFrame) -> list[bytes] | None:
+    """None if the plugin has stood down."""
+    frame: Any = df
     server_class = getattr(frame._sc._jvm, "io.bowstring.collect.CellServer")
     with SCCallSiteSync(frame._sc):
-        address, secret, server = server_class.serve(frame._jdf.queryExecution())
+        served = server_class.serve(frame._jdf.queryExecution())
+    if served is None:
+        return None
+    address, secret, server = served[0], served[1], served[2]
     try:
         stream, connection = local_connect_and_auth(address, secret)
         with stream, connection:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
@@ -23,20 +26,33 @@ def frame_of(table: pa.Table, df: DataFrame) -> pd.DataFrame:
     spark = df.sparkSession
     timezone = spark.conf.get("spark.sql.session.timeZone")
     struct_mode = spark.conf.get("spark.sql.execution.pandas.structHandlingMode")
-    columns = {
-        position: _create_converter_to_pandas(
-            field.dataType,
-            field.nullable,
-            timezone=timezone,
-            struct_in_pandas="dict" if struct_mode == "legacy" else struct_mode,
-        )(_series_of(column))
-        for position, (field, column) in enumerate(zip(df.schema, table.columns))
-    }
+    with _no_garbage_collection():
+        columns = {
+            position: _create_converter_to_pandas(
+                field.dataType,
+                field.nullable,
+                timezone=timezone,
+                struct_in_pandas="dict" if struct_mode == "legacy" else struct_mode,
+            )(_series_of(column))
+            for position, (field, column) in enumerate(zip(df.schema, table.columns))
+        }
     frame = pd.DataFrame(columns, copy=False)
     frame.columns = pd.Index(df.columns)
     if is_connect(spark):
         frame.attrs.update(_connect_attributes(df.executionInfo))
     return frame
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Nested cells are millions of new containers, which would set off many fruitless ones."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _series_of(column: pa.ChunkedArray) -> pd.Series:

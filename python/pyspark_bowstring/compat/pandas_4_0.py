@@ -13,6 +13,7 @@ from pyspark.sql.pandas.types import from_arrow_type, is_variant
 from pyspark_bowstring.compat.rebinding import has_parameters
 from pyspark_bowstring.compat.recent import remember_recent
 from pyspark_bowstring.conversion import frames
+from pyspark_bowstring.conversion.garbage import without_collections
 from pyspark_bowstring.conversion.to_arrow import WriteRules
 from pyspark_bowstring.conversion.to_pandas import Dialect, ReadRules
 
@@ -61,6 +62,7 @@ def _with_bulk_conversion(serializer: Any, release: tuple[int, ...]) -> type:
             self._read_rules = ReadRules(Dialect.CLASSIC, self._timezone)
             self._write_rules = WriteRules(self._timezone, self._safecheck)
 
+        @without_collections
         def arrow_to_pandas(self, column: Any, *index: int) -> Any:
             if not (self._df_for_struct and pa.types.is_struct(column.type)):
                 result = frames.read_series(column, column._name, self._read_rules)
@@ -74,6 +76,7 @@ def _with_bulk_conversion(serializer: Any, release: tuple[int, ...]) -> type:
             index = (position,) if release >= (4, 1) else ()
             return serializers.ArrowStreamPandasSerializer.arrow_to_pandas(self, field, *index)
 
+        @without_collections
         def _create_array(
             self, series: Any, arrow_type: Any, spark_type: Any = None, arrow_cast: bool = False
         ) -> Any:
@@ -85,6 +88,7 @@ def _with_bulk_conversion(serializer: Any, release: tuple[int, ...]) -> type:
                 spark_type = None if arrow_type is None else spark_type_of(arrow_type)
             return super()._create_array(series, arrow_type, spark_type, arrow_cast)
 
+        @without_collections
         def _create_struct_array(self, frame: Any, struct: Any, **spark_type: Any) -> Any:
             if not any(spark_type.values()):
                 writer, layout = plan_struct(struct, release, by_name=self._assign_cols_by_name)

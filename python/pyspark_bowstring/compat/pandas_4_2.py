@@ -15,6 +15,7 @@ from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_type
 from pyspark_bowstring.compat.rebinding import has_parameters, with_static_method
 from pyspark_bowstring.compat.recent import remember_recent, same_schema
 from pyspark_bowstring.conversion import frames
+from pyspark_bowstring.conversion.garbage import without_collections
 from pyspark_bowstring.conversion.to_arrow import WriteRules
 from pyspark_bowstring.conversion.to_pandas import Dialect, ReadRules
 
@@ -62,6 +63,7 @@ def replacements() -> dict[str, Any]:
     return classes
 
 
+@without_collections
 def _to_pandas(
     batch: Any,
     timezone: str,
@@ -116,6 +118,7 @@ def _read(column: Any, field: types.StructField, timezone: str, *, df_for_struct
     )
 
 
+@without_collections
 def _to_arrow(data: Any, schema: types.StructType, **options: Any) -> Any:
     stock = functools.partial(_stock.PandasToArrowConversion.convert, **options)
     is_udtf = options.get("is_legacy") or options.get("ignore_unexpected_complex_type_values")

@@ -8,6 +8,8 @@ from pathlib import Path
 import pyspark
 from pyspark.sql import SparkSession
 
+import bowstring
+
 PLUGIN = {
     "spark.plugins": "io.bowstring.BowstringPlugin",
     "spark.bowstring.enabled": "true",
@@ -43,6 +45,13 @@ def submitted(launch, home, *words):
     """A driver whose JVM spark-submit starts with these words on its command line."""
     command_line = shlex.join([*map(str, words), "pyspark-shell"])
     return launch({**home, "PYSPARK_SUBMIT_ARGS": command_line}).start(_plain_session)
+
+
+def on_local_cluster(launch, folder, settings, cores=1, megabytes=1024):
+    """A driver with one executor in a JVM of its own, which gets the jar from `--jars`."""
+    master = f"local-cluster[1,{cores},{megabytes}]"
+    words = arguments(master, {"spark.executor.memory": f"{megabytes}m", **settings})
+    return submitted(launch, spark_home(folder), "--jars", bowstring.jar_path(), *words)
 
 
 def _plain_session():

@@ -13,18 +13,15 @@ from deployment_probes import assert_healthy, route_of, wait_until
 from deployment_queries import BATCH_ROWS, OPERATORS, numbers, sorted_rows
 from pyspark import TaskContext
 from pyspark.sql import functions as F
-from spark_submit import arguments, spark_home, submitted
+from spark_submit import on_local_cluster
 
-import bowstring
 from harness import assert_same
 
 
 @pytest.fixture(scope="module")
 def spark(launch, tmp_path_factory):
     configuration = {BATCH_ROWS: "500", "spark.task.maxFailures": "2"}
-    words = arguments("local-cluster[1,2,1024]", configuration)
-    home = spark_home(tmp_path_factory.mktemp("home"))
-    return submitted(launch, home, "--jars", bowstring.jar_path(), *words)
+    return on_local_cluster(launch, tmp_path_factory.mktemp("home"), configuration, cores=2)
 
 
 def interrupted(items, fault):

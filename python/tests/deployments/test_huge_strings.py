@@ -7,8 +7,9 @@ import pytest
 from deployment_probes import assert_healthy, route_of, source_of
 from deployment_queries import passed_through
 from pyspark.sql import functions as F
+from spark_submit import on_local_cluster
 
-from harness import plugin_off, start_session
+from harness import plugin_off
 
 pytestmark = pytest.mark.slow
 
@@ -17,8 +18,8 @@ LENGTH = 1 << 20
 
 
 @pytest.fixture(scope="module")
-def spark(launch):
-    return launch().start(start_session, {"spark.driver.memory": "3g"}, "local[1]")
+def spark(launch, tmp_path_factory):
+    return on_local_cluster(launch, tmp_path_factory.mktemp("home"), {}, megabytes=3072)
 
 
 def generated(spark):

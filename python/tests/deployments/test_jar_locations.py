@@ -43,3 +43,18 @@ def test_jars_option_with_a_space(launch, tmp_path, jar):
     words = ["--jars", jar, *arguments(CLUSTER, {})]
     with closing(submitted(launch, spark_home(tmp_path), *words)) as driver:
         driver.call(assert_workers_use, jar_name="string.jar")
+
+
+@pytest.mark.slow
+def test_packages_option(launch, tmp_path, jar):
+    # Only this folder is searched, in place of a Maven repository.
+    (tmp_path / "ivy.xml").write_text(
+        '<ivysettings><settings defaultResolver="folder"/><resolvers><filesystem name="folder">'
+        f'<artifact pattern="{tmp_path}/[artifact]-[revision].[ext]"/>'
+        "</filesystem></resolvers></ivysettings>"
+    )
+    shutil.copy(jar, tmp_path / "bowstring-1.jar")
+    ivy = {"spark.jars.ivySettings": tmp_path / "ivy.xml", "spark.jars.ivy": tmp_path / "ivy"}
+    words = ["--packages", "io.bowstring:bowstring:1", *arguments(CLUSTER, ivy)]
+    with closing(submitted(launch, spark_home(tmp_path), *words)) as driver:
+        driver.call(assert_workers_use, jar_name="io.bowstring_bowstring-1.jar")

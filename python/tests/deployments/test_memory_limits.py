@@ -2,29 +2,18 @@
 
 import time
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import closing
 
 import pandas as pd
 import pytest
 from deployment_probes import assert_healthy, route_of, source_of
 from pyspark.sql import functions as F
-
-from harness import start_session
+from spark_submit import on_local_cluster
 
 pytestmark = pytest.mark.slow
 
-SMALL_EXECUTOR = {
-    "spark.driver.memory": "768m",
-    "spark.driver.extraJavaOptions": "-XX:MaxDirectMemorySize=256m",
-}
 WORD = "plain-text"
 ROWS_PER_GIB = 1 << 20
-
-
-@pytest.fixture(scope="module")
-def driver(launch):
-    driver = launch()
-    return driver.start(start_session, {**SMALL_EXECUTOR, "spark.local.dir": str(driver.folder)})
 
 
 @pytest.fixture
@@ -33,9 +22,14 @@ def encrypted():
 
 
 @pytest.fixture
-def spark(driver, encrypted):
-    configuration = {**SMALL_EXECUTOR, "spark.io.encryption.enabled": str(encrypted)}
-    return driver.start(start_session, configuration, "local[1]")
+def spark(launch, tmp_path, encrypted):
+    settings = {
+        "spark.executor.extraJavaOptions": "-XX:MaxDirectMemorySize=256m",
+        "spark.io.encryption.enabled": encrypted,
+        "spark.local.dir": tmp_path / "local",
+    }
+    with closing(on_local_cluster(launch, tmp_path, settings, megabytes=768)) as driver:
+        yield driver
 
 
 def wide_rows(spark, form, rows, folder):
@@ -73,11 +67,9 @@ def test_wide_columns_pass_a_slow_udf(spark, tmp_path, form):
     ("form", "encrypted"), [("columns", False), ("columns", True), ("rows", False), ("rows", True)]
 )
 def test_columns_spill_while_a_udf_reads_everything(spark, tmp_path, form, encrypted):
-    local_dir = Path(spark.conf.get("spark.local.dir"))
-
     def spill_files():
-        patterns = ("blockmgr-*/*/temp_local_*", "spark-*/buffer*")
-        return [file for pattern in patterns for file in local_dir.glob(pattern)]
+        patterns = ("temp_local_*", "buffer*")
+        return [file for pattern in patterns for file in (tmp_path / "local").rglob(pattern)]
 
     @F.pandas_udf("long")
     def successors(ids: Iterator[pd.Series]) -> Iterator[pd.Series]:

@@ -2,12 +2,14 @@
 
 import shutil
 import subprocess
+from functools import partial
 
 import pytest
 from deployment_probes import assert_healthy, metric
 from pyspark.sql import functions as F
+from spark_submit import on_local_cluster
 
-from harness import nodes_of, start_session
+from harness import nodes_of
 
 pytestmark = pytest.mark.slow
 
@@ -19,10 +21,11 @@ IN_OWN_NAMESPACE = [
 
 
 @pytest.fixture(scope="module")
-def spark(launch):
+def spark(launch, tmp_path_factory):
     if not shutil.which("unshare") or subprocess.run([*IN_OWN_NAMESPACE, "true"]).returncode:
         pytest.skip("This system gives no unprivileged mount namespace")
-    return launch(launcher=IN_OWN_NAMESPACE).start(start_session)
+    confined = partial(launch, launcher=IN_OWN_NAMESPACE)
+    return on_local_cluster(confined, tmp_path_factory.mktemp("home"), {})
 
 
 def test_shared_memory_does_not_depend_on_dev_shm(spark):

@@ -10,6 +10,7 @@ from unittest import mock
 from pyspark.sql import types
 
 import bowstring
+from bowstring.collect import classic
 from fuzz.apis import APIS, Call
 from fuzz.probes import Probe, describe
 from fuzz.steps import STEPS
@@ -112,8 +113,9 @@ def _run(case, frame, folder, path):
         elif path == "stock":
             run.result = _describe_fetched(getattr(query, _FETCHES[case["api"]])())
         else:
-            run.result = _describe_fetched(getattr(bowstring, case["api"])(query))
-            run.paths.update(_path_of_fetch(case, query))
+            with mock.patch.object(classic, "_read", wraps=classic._read) as read:
+                run.result = _describe_fetched(getattr(bowstring, case["api"])(query))
+            run.paths.add("fast" if read.called else "stock")
     except Exception as error:
         run.error = re.sub(r"0x[0-9a-f]+|@[0-9a-f]+|plan_id=\d+", "", describe_error(error))
         # Spark lists ambiguous columns in no fixed order.
@@ -164,17 +166,6 @@ def _collect(query):
 def _describe_fetched(fetched):
     """Where chunks begin is no part of a fetched table's contract."""
     return [describe(fetched.combine_chunks() if hasattr(fetched, "combine_chunks") else fetched)]
-
-
-def _path_of_fetch(case, query):
-    spark = query.sparkSession
-    spark.sparkContext._jsc.sc().listenerBus().waitUntilEmpty()
-    last = spark._jsparkSession.sharedState().statusStore().executionsList().last()
-    if "BowstringCollectArrow" in last.physicalPlanDescription():
-        return {"fast"}
-    # A plan that ends in a limit, or is known to be empty, is left to Spark on purpose.
-    steps = {*case.get("before", []), *case.get("after", [])}
-    return set() if {"limit", "filter_all"} & steps or query.isEmpty() else {"stock"}
 
 
 def _first_difference(stock, ours):

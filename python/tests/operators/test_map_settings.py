@@ -1,5 +1,6 @@
 """Spark's settings and services hold for a map function."""
 
+import gc
 import logging
 import time
 
@@ -215,3 +216,14 @@ def test_hidden_traceback(spark):
 @pytest.mark.smoke
 def test_function_that_returns_a_list(spark):
     assert_same_outcome(spark, lambda: through_arrow(spark.range(2, numPartitions=1), list))
+
+
+def test_a_function_finds_garbage_collection_as_it_left_it(spark):
+    def toggle(frames):
+        for frame in frames:
+            yield frame.assign(id=int(gc.isenabled()))
+            (gc.disable if gc.isenabled() else gc.enable)()
+
+    spark.conf.set(MAX_ROWS, 1)
+    rows = assert_same(spark, lambda: spark.range(0, 4, 1, 1).mapInPandas(toggle, "id long"))
+    assert [row.id for row in rows] == [1, 0, 1, 0]

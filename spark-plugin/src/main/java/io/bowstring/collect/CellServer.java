@@ -1,5 +1,7 @@
 package io.bowstring.collect;
 
+import io.bowstring.config.Installation;
+import io.bowstring.plan.CollectPlans;
 import io.bowstring.shim.Scala;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -17,8 +19,8 @@ import scala.collection.Iterator;
 import scala.runtime.BoxedUnit;
 
 /**
- * Streams the cells of {@code bowstring.to_arrow} to a classic Python driver. Spark's own collect
- * would wrap them in a second Arrow stream, and copy each several times.
+ * Streams the cells of {@code bowstring.to_arrow} to a classic Python driver. Like Spark's own
+ * collect, it runs the plan that the frame already has.
  */
 public final class CellServer {
   private static final int END = -1;
@@ -33,22 +35,26 @@ public final class CellServer {
   private CellServer() {}
 
   /**
-   * Runs a query of one binary column once Python connects, and returns Spark's address, secret and
-   * server. As each partition finishes, its number and its count of cells are sent, and then each
-   * cell after its length.
+   * Runs the query once Python connects, and returns Spark's address, secret and server, or null if
+   * the plugin has stood down. As each partition finishes, its number and its count of cells are
+   * sent, and then each cell after its length.
    */
-  public static Object[] serve(QueryExecution cells) {
+  public static Object[] serve(QueryExecution query) {
+    if (Installation.problem().isPresent()) {
+      return null;
+    }
     return PythonRDD$.MODULE$.serveToStream(
         "serve-bowstring-cells",
         socket ->
             SQLExecution.withNewExecutionId(
-                cells, Option.apply("collectAsArrowToPython"), () -> run(cells, socket)));
+                query, Option.apply("collectAsArrowToPython"), () -> run(query, socket)));
   }
 
-  private static BoxedUnit run(QueryExecution cells, OutputStream socket) {
+  private static BoxedUnit run(QueryExecution query, OutputStream socket) {
     DataOutputStream out = new DataOutputStream(socket);
     try {
-      RDD<InternalRow> rows = cells.executedPlan().execute();
+      query.executedPlan().resetMetrics();
+      RDD<InternalRow> rows = CollectPlans.cellsOf(query.executedPlan());
       rows.sparkContext()
           .runJob(
               rows,

@@ -1,5 +1,5 @@
 /**
- * The driver's part of {@code bowstring.to_arrow}, which Python calls. Depends only on {@code
- * shim}.
+ * The driver's part of {@code bowstring.to_arrow}, which Python calls. Depends on {@code plan},
+ * {@code config} and {@code shim}.
  */
 package io.bowstring.collect;

@@ -10,9 +10,11 @@ import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.ColumnarToRowTransition;
+import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -46,9 +48,13 @@ final class Transitions {
   }
 
   /** A plan with the same partitions and rows as {@code rows}, that produces columns. */
-  private static Optional<SparkPlan> columnsOf(SparkPlan rows) {
+  static Optional<SparkPlan> columnsOf(SparkPlan rows) {
     if (rows instanceof ColumnarToRowTransition) {
       return Optional.of(rows.children().head());
+    } else if (rows instanceof WholeStageCodegenExec stage) {
+      return columnsOf(stage.child());
+    } else if (rows instanceof InputAdapter adapter) {
+      return columnsOf(adapter.child());
     } else if (rows instanceof PythonExec python) {
       return canYieldColumns(python) ? Optional.of(python.yieldingColumns()) : Optional.empty();
     } else if (rows instanceof ProjectExec project
