@@ -26,6 +26,7 @@ def spark(launch, tmp_path, encrypted):
     settings = {
         "spark.executor.extraJavaOptions": "-XX:MaxDirectMemorySize=256m",
         "spark.io.encryption.enabled": encrypted,
+        "spark.sql.files.minPartitionNum": 1,
         "spark.local.dir": tmp_path / "local",
     }
     with closing(on_local_cluster(launch, tmp_path, settings, megabytes=768)) as driver:

@@ -26,6 +26,7 @@ def other_jar(tmp_path):
 
 
 def assert_stands_down(spark, reason):
+    spark.conf.set("spark.bowstring.strict", "false")
     source = numbers(spark, partitions=2)
 
     def explains_why():
@@ -34,14 +35,14 @@ def assert_stands_down(spark, reason):
         return reason in printed.getvalue()
 
     wait_until(explains_why)
-    with pytest.raises(Exception, match=reason):
-        passed_through(source).collect()
-
-    spark.conf.set("spark.bowstring.strict", "false")
     df = passed_through(source)
     assert sorted_rows(df) == sorted_rows(source)
     assert "Bowstring" not in plan_of(df)
     assert bowstring.to_arrow(source).equals(source.toArrow())
+
+    spark.conf.set("spark.bowstring.strict", "true")
+    with pytest.raises(Exception, match=reason):
+        passed_through(source).collect()
 
 
 def check(launch, folder, master, class_paths, reason):

@@ -5,7 +5,7 @@
 
 import os
 import random
-from collections import Counter
+import time
 from contextlib import suppress
 
 import pandas as pd
@@ -30,12 +30,24 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(3600)]
 QUERIES = int(os.environ.get("BOWSTRING_SOAK_QUERIES", "2000"))
 ROWS = 300
 # Pools and caches move by this much. A leak in any one kind of query would pass it.
-SLACK = {"descriptors": 12, "threads": 12, "mappings": 150, "workers": 4, "worker descriptors": 4}
+SLACK = {
+    "descriptors": 12,
+    "threads": 12,
+    "mappings": 150,
+    "heap MB": 24,
+    "workers": 4,
+    "worker descriptors": 4,
+    "worker MB": 24,
+}
+# Spark's own history of queries would fill the heap.
+SHORT_HISTORY = dict.fromkeys(
+    ("spark.sql.ui.retainedExecutions", "spark.ui.retainedJobs", "spark.ui.retainedStages"), "20"
+)
 
 
 @pytest.fixture(scope="module")
 def spark(launch):
-    return launch().start(start_session, {BATCH_ROWS: "50"})
+    return launch().start(start_session, {**SHORT_HISTORY, BATCH_ROWS: "50"})
 
 
 def mapped(df):
@@ -95,20 +107,31 @@ KINDS = (
 )
 
 
+def live_heap_bytes(spark):
+    # Spark frees broadcasts and shuffles only after a collection has found them unused.
+    for _ in range(3):
+        time.sleep(2)
+        spark._jvm.System.gc()
+    runtime = spark._jvm.Runtime.getRuntime()
+    return runtime.totalMemory() - runtime.freeMemory()
+
+
 def usage(spark):
     assert native_bytes(spark) == 0
     wait_until(lambda: mappings(SEGMENT)["jvm"] == 0)
     (jvm,) = psutil.Process().children()
-    workers = Counter()
+    workers = []
     for worker in jvm.children(recursive=True):
         with suppress(psutil.NoSuchProcess):
-            workers[worker.pid] = worker.num_fds()
+            workers.append((worker.num_fds(), worker.memory_info().rss >> 20))
     return {
         "descriptors": jvm.num_fds(),
         "threads": jvm.num_threads(),
         "mappings": mappings("\n")["jvm"],
+        "heap MB": live_heap_bytes(spark) >> 20,
         "workers": len(workers),
-        "worker descriptors": max(workers.values()),
+        "worker descriptors": max(descriptors for descriptors, _ in workers),
+        "worker MB": max(megabytes for _, megabytes in workers),
     }
 
 

@@ -160,7 +160,8 @@ def _collect(query):
         _create_row_inbound_converter=lambda _: lambda *values: values,
     ):
         rows = query.collect()
-    return [query._jdf.schema().json(), *map(repr, rows)]
+    # Cast to a string, a spatial value shows its address.
+    return [query._jdf.schema().json(), *(re.sub(r"Val@\w+", "Val", repr(row)) for row in rows)]
 
 
 def _describe_fetched(fetched):
