@@ -47,6 +47,13 @@ def assert_same_frame(actual, expected):
     assert repr(actual.to_numpy(object).tolist()) == repr(expected.to_numpy(object).tolist())
 
 
+def large_batch_with_one_null(spark):
+    """In pandas, the null turns the field of every row in its batch into a float."""
+    return spark.range(0, 100, 1, 1).selectExpr(
+        "named_struct('number', nullif(id, 0)) AS nested", "repeat('x', 100000) AS text"
+    )
+
+
 def connect():
     builder = SparkSession.builder.remote("local[2]").config(
         map={
@@ -61,14 +68,19 @@ def connect():
     def operators(df):
         return [operator.name for operator in df.executionInfo.metrics._metrics]
 
-    df = spark.range(20).selectExpr(*EVERY_TYPE).observe("seen", F.count("*").alias("rows"))
+    df = spark.range(20).selectExpr(*EVERY_TYPE)
+    assert_same_table(bowstring.to_arrow(df), df.toArrow())
+    sensitive = large_batch_with_one_null(spark)
+    assert_same_frame(bowstring.to_pandas(sensitive), sensitive.toPandas())
+
+    df = df.drop("nested").observe("seen", F.count("*").alias("rows"))
     table, frame = bowstring.to_arrow(df), bowstring.to_pandas(df)
     assert "BowstringCollectArrow" in operators(df)
     assert frame.attrs["observed_metrics"][0].pairs == {"rows": 20}
     assert_same_table(table, df.toArrow())
     assert_same_frame(frame, df.toPandas())
 
-    empty = spark.range(4).where("xxhash64(id) = 0").selectExpr(*EVERY_TYPE)
+    empty = spark.range(4).where("xxhash64(id) = 0").selectExpr(*EVERY_TYPE).drop("nested")
     assert_same_frame(bowstring.to_pandas(empty), empty.toPandas())
 
     limited = spark.range(9).limit(2)

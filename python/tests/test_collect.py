@@ -16,7 +16,12 @@ from pyspark.sql import functions as F
 import bowstring
 from bowstring.collect import classic
 from bowstring.collect.connect import _cell_writer
-from collect_checks import EVERY_TYPE, assert_same_frame, assert_same_table
+from collect_checks import (
+    EVERY_TYPE,
+    assert_same_frame,
+    assert_same_table,
+    large_batch_with_one_null,
+)
 from harness import error_of, metrics_of, plugin_off, settings
 
 ARROW = "spark.sql.execution.arrow"
@@ -167,11 +172,11 @@ def test_single_batch_is_writable_in_pandas(spark):
     assert frame["id"].tolist() == [7, 1, 2]
 
 
-def test_cells_are_capped(spark, collected):
-    df = spark.range(0, 30_000, 1, 1).selectExpr("id", "repeat('x', 1000) AS text")
-    assert bowstring.to_arrow(df)["id"].to_pylist() == list(range(30_000))
-    (cells,) = collected
-    assert max(map(len, cells)) < 5 << 20
+def test_batches_end_where_sparks_do(spark, check):
+    spark.conf.set(f"{ARROW}.maxBytesPerBatch", "1m")
+    df = large_batch_with_one_null(spark)
+    check(df)
+    assert [len(chunk) for chunk in bowstring.to_arrow(df)["text"].chunks] == [100]
 
 
 def test_a_failing_query_raises_sparks_error(spark):

@@ -30,12 +30,13 @@ def to_arrow(df: DataFrame) -> pa.Table:
 
 def to_pandas(df: DataFrame) -> pd.DataFrame:
     """Returns what `df.toPandas()` returns with Arrow enabled, whether or not it is enabled."""
-    from bowstring.collect.frames import frame_of  # Only this function needs pandas.
+    from bowstring.collect.frames import depends_on_batches, frame_of  # Only this needs pandas.
 
     require_data_frame(df)
     spark = df.sparkSession
     schema = _schema_if_supported(df)
-    if schema is None:
+    # A Connect server cuts batches by an estimate of their size, which cells cannot follow.
+    if schema is None or (is_connect(spark) and depends_on_batches(schema)):
         return df.toPandas()
     # Self-destruction frees a column at a time, which slices of shared cells would defeat.
     table = None if is_set(spark, _SELF_DESTRUCT) else table_of(df, schema)

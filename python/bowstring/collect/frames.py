@@ -43,6 +43,20 @@ def frame_of(table: pa.Table, df: DataFrame) -> pd.DataFrame:
     return frame
 
 
+def depends_on_batches(schema: pa.Schema) -> bool:
+    """Within a struct, PyArrow turns integers into floats in each batch that has a null."""
+
+    def types_within(outer: pa.DataType) -> Iterator[pa.DataType]:
+        yield outer
+        for position in range(outer.num_fields):
+            yield from types_within(outer.field(position).type)
+
+    structs = (
+        each for top in schema.types for each in types_within(top) if pa.types.is_struct(each)
+    )
+    return any(pa.types.is_integer(each) for struct in structs for each in types_within(struct))
+
+
 @contextmanager
 def _no_garbage_collection() -> Iterator[None]:
     """Nested cells are millions of new containers, which would set off many fruitless ones."""

@@ -165,8 +165,8 @@ def _collect(query):
 
 
 def _describe_fetched(fetched):
-    """Where chunks begin is no part of a fetched table's contract."""
-    return [describe(fetched.combine_chunks() if hasattr(fetched, "combine_chunks") else fetched)]
+    batches = fetched.to_batches() if hasattr(fetched, "to_batches") else []
+    return [describe(fetched), str([len(batch) for batch in batches if len(batch)])]
 
 
 def _first_difference(stock, ours):

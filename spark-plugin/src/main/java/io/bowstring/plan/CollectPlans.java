@@ -28,7 +28,8 @@ public final class CollectPlans {
         WorkerSettings.of(executed.conf(), Scala.map(Map.of()), Option.empty(), Option.empty());
     Evaluator<InternalRow> evaluator =
         new Evaluator<>(
-            new CollectOperator(Scala.list(executed.output()), settings),
+            new CollectOperator(
+                Scala.list(executed.output()), CollectOperator.Receiver.CLASSIC_DRIVER, settings),
             columns.isPresent() ? Format.COLUMNS : Format.ROWS,
             Format.ROWS,
             Meters.register(executed.sparkContext()),
