@@ -32,6 +32,8 @@ _COLUMNAR_FAULTS = re.compile(r"UNSUPPORTED_DATATYPE|NegativeArraySizeException:
 _COLLECT_FAULT = "nulls in input cannot be viewed as non-nullable"
 # Before 4.2, its empty inner lists crash the worker, which leaves nothing to compare.
 _WORKER_CRASH = "java.io.EOFException"
+# Spark 4.0 pickles an Arrow udf's user-defined types, which strict mode then refuses.
+_NOT_ARROW = "it takes or returns a user-defined type"
 
 # The settings of the whole run, under those of each case.
 BASE_SETTINGS = {
@@ -79,7 +81,11 @@ def compare(case, frame, folder):
             as_rows = {**case, "settings": {**chosen, _COLUMNAR_INPUT: "false"}}
             return compare(as_rows, frame, folder)
         is_known = _COLLECT_FAULT in stock.error or _COLUMNAR_FAULTS.search(stock.error)
-        if _WORKER_CRASH in stock.error or (is_known and not ours.error):
+        if (
+            _WORKER_CRASH in stock.error
+            or _NOT_ARROW in ours.error
+            or (is_known and not ours.error)
+        ):
             return Verdict(error=stock.error)
         return Verdict("errors differ", _first_difference([stock.error], [ours.error]))
     if "fast" in stock.paths or "stock" in ours.paths:

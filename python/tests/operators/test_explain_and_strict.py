@@ -5,7 +5,7 @@ from operator_kit import AQE, MAX_OUTPUT_BYTES, STRICT, through_arrow
 from pyspark.sql import functions as F
 
 import bowstring
-from harness import assert_same, plan_of, plugin_off, since
+from harness import SPARK_MINOR, assert_same, plan_of, plugin_off, since
 
 ACCELERATED = "MapInArrow(identity): accelerated"
 
@@ -115,3 +115,14 @@ def test_strict_mode_does_nothing_without_the_opt_in(spark):
 def test_impossible_budget_is_refused_when_it_is_set(spark, size):
     with pytest.raises(Exception, match=r"maxPerWorker|byte string: lots"):
         spark.conf.set("spark.bowstring.sharedMemory.maxPerWorker", size)
+
+
+def test_an_arrow_udf_that_spark_pickles_says_why(spark):
+    from pyspark.ml.functions import array_to_vector
+
+    if SPARK_MINOR > (4, 0):
+        spark.conf.set("spark.sql.execution.pythonUDF.arrow.legacy.fallbackOnUDT", "true")
+    size = F.udf(len, "int", useArrow=True)
+    df = spark.range(1).select(size(array_to_vector(F.array(F.col("id") / 2))))
+    with pytest.raises(Exception, match="user-defined type"):
+        df.collect()

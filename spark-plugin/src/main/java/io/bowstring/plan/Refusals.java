@@ -3,6 +3,7 @@ package io.bowstring.plan;
 import io.bowstring.config.Installation;
 import io.bowstring.shim.Shims;
 import java.util.Optional;
+import org.apache.spark.api.python.PythonEvalType;
 import org.apache.spark.sql.catalyst.expressions.PythonFuncExpression;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.MicroBatchScanExec;
@@ -48,7 +49,10 @@ final class Refusals {
   }
 
   private static String ofOperator(SparkPlan node, SQLConf conf) {
-    if (node instanceof BatchEvalPythonExec) {
+    if (node instanceof BatchEvalPythonExec pickled
+        && pickled.udfs().head().evalType() == PythonEvalType.SQL_ARROW_BATCHED_UDF()) {
+      return "Spark pickles its rows, since it takes or returns a user-defined type. Use pandas_udf.";
+    } else if (node instanceof BatchEvalPythonExec) {
       return "It pickles its rows. Use udf(..., useArrow=True), pandas_udf or arrow_udf.";
     } else if (node instanceof BatchEvalPythonUDTFExec) {
       return "It pickles its rows. Use udtf(..., useArrow=True).";
