@@ -1,11 +1,11 @@
 """Users can see what is accelerated, why anything is not, and can forbid falling back."""
 
 import pytest
-from operator_kit import AQE, MAX_OUTPUT_BYTES, STRICT, through_arrow
+from operator_kit import AQE, MAX_OUTPUT_BYTES, MAX_OUTPUT_ROWS, STRICT, through_arrow
 from pyspark.sql import functions as F
 
 import bowstring
-from harness import SPARK_MINOR, assert_same, plan_of, plugin_off, since
+from harness import SPARK_MINOR, assert_same, plan_of, plugin_off
 
 ACCELERATED = "MapInArrow(identity): accelerated"
 
@@ -89,10 +89,11 @@ def test_pickled_udtf_stays_sparks(spark, explain):
     assert "udtf(..., useArrow=True)" in explain(df)[0]
 
 
-@since(4, 1)
-def test_udtf_under_an_output_byte_limit_stays_sparks(spark, explain):
+@pytest.mark.skipif(SPARK_MINOR not in ((4, 1), (4, 2)), reason="only these slice the results")
+@pytest.mark.parametrize("limit", [MAX_OUTPUT_ROWS, MAX_OUTPUT_BYTES])
+def test_udtf_under_an_output_limit_stays_sparks(spark, explain, limit):
     spark.conf.set(STRICT, "false")
-    spark.conf.set(MAX_OUTPUT_BYTES, 1000)
+    spark.conf.set(limit, 1000)
     df = table_function(spark, use_arrow=True)
     assert df.collect() == [(1,)]
     assert f"Unset {MAX_OUTPUT_BYTES}" in explain(df)[0]

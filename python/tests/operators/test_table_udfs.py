@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 import pytest
-from operator_kit import MAX_ROWS, describe
+from operator_kit import MAX_OUTPUT_BYTES, MAX_OUTPUT_ROWS, MAX_ROWS, describe
 from pyspark.sql import functions as F
 from pyspark.sql.types import StructType
 from pyspark.sql.udtf import AnalyzeResult
@@ -117,3 +117,18 @@ def test_errors(spark, result):
 
     register(spark, Faulty, "n int")
     assert_same_error(spark, lambda: spark.sql("select * from tested()"))
+
+
+@pytest.mark.smoke
+@since(4, 3)
+@pytest.mark.parametrize("limit", [MAX_OUTPUT_ROWS, MAX_OUTPUT_BYTES])
+def test_limits_for_output_do_not_part_results_from_their_row(spark, limit):
+    @F.udtf(returnType="x long", useArrow=True)
+    class Five:
+        def eval(self, id):
+            yield from ((id * 10 + step,) for step in range(5))
+
+    spark.conf.set(limit, 3)
+    ids = spark.range(0, 3, 1, 1)
+    rows = assert_same(spark, lambda: ids.lateralJoin(Five(F.col("id").outer())))
+    assert [row.id for row in rows] == [row.x // 10 for row in rows]

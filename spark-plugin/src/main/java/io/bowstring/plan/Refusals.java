@@ -58,9 +58,9 @@ final class Refusals {
       return "It pickles its rows. Use udtf(..., useArrow=True).";
     } else if (isPythonStream(node)) {
       return "Streaming Python data sources stay Spark's. Batch reads and writes are accelerated.";
-    } else if (node instanceof ArrowEvalPythonUDTFExec && Shims.get().maxOutputBytes(conf) > 0) {
-      return "Spark pairs its input rows with slices that Bowstring would cut elsewhere."
-          + " Unset spark.sql.execution.arrow.maxBytesPerOutputBatch.";
+    } else if (node instanceof ArrowEvalPythonUDTFExec && Shims.get().slicesTableResults(conf)) {
+      return "Spark pairs its input rows with slices of its results, and Bowstring cuts none."
+          + " Unset spark.sql.execution.arrow.maxBytesPerOutputBatch and maxRecordsPerOutputBatch.";
     } else if (Operators.exists(node)
         || PythonScanExec.reads(node)
         || BowstringWrite.canReplaceWriteOf(node)) {

@@ -75,11 +75,10 @@ public interface Shim {
   /** Whether Spark's scalar operator sends one batch for each batch of this child. */
   boolean sendsSourceBatches(SparkPlan child, SQLConf conf);
 
-  /** The most rows in a result batch, or at most 0 for no limit. */
-  int maxOutputRows(SQLConf conf);
-
-  /** The most bytes in a result batch, or at most 0 for no limit. */
-  long maxOutputBytes(SQLConf conf);
+  /**
+   * Whether Spark cuts a table function's results into slices, and pairs each with an input row.
+   */
+  boolean slicesTableResults(SQLConf conf);
 
   boolean validatesMapResults(SQLConf conf);
 

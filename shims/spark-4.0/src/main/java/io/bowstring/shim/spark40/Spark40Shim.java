@@ -175,13 +175,8 @@ public class Spark40Shim implements Shim {
   }
 
   @Override
-  public int maxOutputRows(SQLConf conf) {
-    return -1;
-  }
-
-  @Override
-  public long maxOutputBytes(SQLConf conf) {
-    return -1;
+  public boolean slicesTableResults(SQLConf conf) {
+    return false;
   }
 
   @Override

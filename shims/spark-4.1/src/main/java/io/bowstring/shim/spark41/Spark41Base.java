@@ -91,13 +91,8 @@ public abstract class Spark41Base extends Spark40Shim {
   }
 
   @Override
-  public int maxOutputRows(SQLConf conf) {
-    return conf.arrowMaxRecordsPerOutputBatch();
-  }
-
-  @Override
-  public long maxOutputBytes(SQLConf conf) {
-    return conf.arrowMaxBytesPerOutputBatch();
+  public boolean slicesTableResults(SQLConf conf) {
+    return conf.arrowMaxRecordsPerOutputBatch() > 0 || conf.arrowMaxBytesPerOutputBatch() > 0;
   }
 
   @Override
