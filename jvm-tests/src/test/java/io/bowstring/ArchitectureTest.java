@@ -29,12 +29,12 @@ final class ArchitectureTest {
     "vector, vector",
     "transport, transport",
     "config, shim",
-    
     "encode, vector",
     "ipc, encode|transport|vector",
     "runner, ipc|shim|transport|vector",
     "operator, encode|ipc|runner|shim|transport|vector",
-    "plan, config|operator|runner|shim|vector", "collect, config|plan|shim",
+    "plan, config|operator|runner|shim|vector",
+    "collect, config|plan|shim",
   })
   void packageUsesOnlyThoseBelowIt(String name, String below) {
     noClasses()
