@@ -119,6 +119,30 @@ def test_results_of_the_wrong_type_are_coerced_as_by_spark(spark, numbers, as_fo
 
 
 @pytest.mark.parametrize(
+    ("return_type", "values"),
+    [
+        ("byte", [127, 128, -129, 2**40 + 1, True, 1.0]),
+        ("short", [255, 256, 65_535, 65_536, -(2**63)]),
+        ("int", [2**31 - 1, 2**31, -(2**31), -(2**31) - 1]),
+        ("long", [2**31, -(2**39), 2**63 - 1, -(2**63), 2**63, 0.0, False]),
+        ("float", [1e300, -0.0, float("nan"), 0.1, 1]),
+        ("string", ["", "é" * 200, "\ud800", "a\udfffb", "😀", 1, True]),
+        ("binary", [b"", b"\xff" * 300, bytearray(b"a"), "é"]),
+        ("decimal(4, 2)", [*map(Decimal, ["-0", "0.00", "-99.99", "1E+1", "1.005", "1E-9"]), 1]),
+        ("decimal(18, 18)", [Decimal("0." + "9" * 18), Decimal("-0.000001"), Decimal(0)]),
+        ("array<array<string>>", [[], (), [["a"] * 1500] * 2, [["a"]] * 1500, [[None], "a"], "a"]),
+        ("struct<a: struct<b: int>, c: array<int>>", [((1,), [2]), (None, None), ((None,), ())]),
+        ("struct<a: int, b: int, c: int, d: boolean>", [(1, 2, 3, True), [1, 2, 3, 4], {"a": 1}]),
+    ],
+)
+def test_each_result_in_a_batch_of_its_own(spark, as_form, return_type, values):
+    """One value that needs coercion would send the whole batch through Spark's conversion."""
+    spark.conf.set(BATCH_ROWS, "1")
+    pick = udf(lambda id: [None, *values][id % (len(values) + 1)], return_type)
+    assert_same(spark, lambda: as_form(sample(spark, {})).select(pick("id")), NODE)
+
+
+@pytest.mark.parametrize(
     ("result", "return_type"),
     [
         (np.float64(1), "double"),

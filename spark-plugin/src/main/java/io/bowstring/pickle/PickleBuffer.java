@@ -11,7 +11,6 @@ import org.apache.spark.unsafe.types.UTF8String;
 /** One pickle under construction. */
 final class PickleBuffer {
   private static final long START = Platform.BYTE_ARRAY_OFFSET;
-  private static final long HIGH_BITS = 0x8080808080808080L;
 
   private byte[] bytes = new byte[4096];
   private int size;
@@ -84,24 +83,9 @@ final class PickleBuffer {
 
   /** Invalid UTF-8 is replaced, as when Spark makes a Java string of it. */
   void string(UTF8String value) {
-    UTF8String valid =
-        isAscii(value) || value.isValid() ? value : UTF8String.fromString(value.toString());
+    UTF8String valid = Text.isValid(value) ? value : UTF8String.fromString(value.toString());
     opcode(Opcodes.BINUNICODE, valid.numBytes());
     raw(valid.getBaseObject(), valid.getBaseOffset(), valid.numBytes());
-  }
-
-  private static boolean isAscii(UTF8String value) {
-    Object base = value.getBaseObject();
-    long at = value.getBaseOffset();
-    long end = at + value.numBytes();
-    long bits = 0;
-    for (; at + Long.BYTES <= end; at += Long.BYTES) {
-      bits |= Platform.getLong(base, at);
-    }
-    for (; at < end; at++) {
-      bits |= Platform.getByte(base, at);
-    }
-    return (bits & HIGH_BITS) == 0;
   }
 
   void bytes(byte[] value) {

@@ -2,19 +2,18 @@ package io.bowstring.runner;
 
 import io.bowstring.transport.Inbox;
 import java.io.IOException;
-import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
-import net.razorvine.pickle.Unpickler;
-import org.apache.commons.io.input.UnsynchronizedByteArrayInputStream;
 
-/** Results that are pickled lists, each in a section of its own, read by Spark's unpickler. */
-public final class PickledResultDecoder implements ResultDecoder<List<?>> {
-  private final Unpickler unpickler = new Unpickler();
-  private final ToIntFunction<List<?>> rowsIn;
+/** Results that are pickled lists, each in a section of its own. */
+public final class PickledResultDecoder<T> implements ResultDecoder<T> {
+  private final Function<byte[], T> load;
+  private final ToIntFunction<T> rowsIn;
   private Inbox inbox;
   private int length = -1;
 
-  public PickledResultDecoder(ToIntFunction<List<?>> rowsIn) {
+  public PickledResultDecoder(Function<byte[], T> load, ToIntFunction<T> rowsIn) {
+    this.load = load;
     this.rowsIn = rowsIn;
   }
 
@@ -26,19 +25,17 @@ public final class PickledResultDecoder implements ResultDecoder<List<?>> {
   }
 
   @Override
-  public List<?> next() throws IOException {
+  public T next() throws IOException {
     if (length < 0) {
       return null;
     }
     byte[] pickle = inbox.readBytes(length);
     length = -1;
-    // The unpickler reads a byte at a time, and the JDK's stream would take a lock for each.
-    return (List<?>)
-        unpickler.load(UnsynchronizedByteArrayInputStream.builder().setByteArray(pickle).get());
+    return load.apply(pickle);
   }
 
   @Override
-  public int rowsIn(List<?> results) {
+  public int rowsIn(T results) {
     return rowsIn.applyAsInt(results);
   }
 }

@@ -7,10 +7,8 @@ import io.bowstring.input.InputCursor;
 import io.bowstring.input.InputListener;
 import io.bowstring.input.SingleStream;
 import io.bowstring.operator.Arguments;
-import io.bowstring.operator.ColumnarOperator;
 import io.bowstring.operator.ResultTypes;
 import io.bowstring.retention.RetainedColumns;
-import io.bowstring.retention.RetainedRows;
 import io.bowstring.runner.ArrowResultDecoder;
 import io.bowstring.runner.OperatorContext;
 import io.bowstring.runner.Worker;
@@ -22,7 +20,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.PythonUDF;
 import org.apache.spark.sql.execution.python.EvalPythonExec;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /**
@@ -36,22 +33,11 @@ public record ScalarOperator(
     List<Attribute> results,
     boolean sourceBatches,
     WorkerSettings settings)
-    implements ColumnarOperator {
-
+    implements ExtendingOperator {
   @Override
-  public StructType output() {
-    return Attributes.schema(Attributes.concat(input, results));
-  }
-
-  @Override
-  public Iterator<InternalRow> rows(OperatorContext context, List<Input> inputs) {
-    if (inputs.get(0) instanceof Input.Columns && Layout.of(output()).isViewable()) {
-      return ColumnarOperator.super.rows(context, inputs);
-    }
-    RetainedRows kept = new RetainedRows(context, Attributes.schema(input));
-    Iterator<ColumnarBatch> batches =
-        call(context, new ScalarBatching(inputs.get(0), sourceBatches), kept);
-    return kept.extend(Iterators.rowsOf(batches), Attributes.schema(results));
+  public Iterator<InternalRow> resultRows(
+      OperatorContext context, Input source, InputListener kept) {
+    return Iterators.rowsOf(call(context, new ScalarBatching(source, sourceBatches), kept));
   }
 
   /** Only for input that is columns. Rows cost less to keep as they are. */

@@ -6,6 +6,7 @@ import io.bowstring.input.Input;
 import io.bowstring.input.InputListener;
 import io.bowstring.operator.Arguments;
 import io.bowstring.operator.Operator;
+import io.bowstring.pickle.ObjectReader;
 import io.bowstring.runner.OperatorContext;
 import io.bowstring.runner.PickledResultDecoder;
 import io.bowstring.runner.Worker;
@@ -50,7 +51,8 @@ public record PickledTableOperator(TableCall call, WorkerSettings settings) impl
         context,
         () -> Shims.get().tableRunners().pickled(call.function(), offsets, settings),
         arguments.pickled(context, call.input(), source, listener, BATCH_ROWS),
-        new PickledResultDecoder(
+        new PickledResultDecoder<List<?>>(
+            new ObjectReader()::read,
             batch -> batch.stream().mapToInt(results -> ((Object[]) results).length).sum()));
   }
 }
