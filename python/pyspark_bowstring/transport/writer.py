@@ -105,6 +105,12 @@ class OutputFile:
         self._inline_in_pieces = self._shared_bytes = 0
         self._last_sent = monotonic()
 
+    def send_now(self) -> None:
+        """For results only: the task's last bytes must be in its last message."""
+        with self._lock:
+            if self._shared_bytes or self._inline:
+                self.send_pending()
+
     def flush_if_stale(self) -> None:
         if self._shared_bytes and monotonic() - self._last_sent > _STALE_SECONDS:
             with self._lock:

@@ -4,6 +4,7 @@ import datetime
 import io
 import pickle
 import struct
+import threading
 from decimal import Decimal
 from unittest import mock
 
@@ -11,6 +12,7 @@ import pytest
 from pyspark import worker
 from pyspark.ml.linalg import VectorUDT
 from pyspark.sql import Row, types
+from pyspark.sql.functions import SkipRestOfInputTableException
 from pyspark.util import PythonEvalType
 from udf_harness import (
     RELEASE,
@@ -250,3 +252,82 @@ def test_table_function(last):
     results, calls = assert_same(worker.read_udtf, lambda: udtf_header(Function, result), rows)
     assert len(results) == 11 and cleaned == [10, 10]
     assert not calls["_create_row"]
+
+
+def assert_same_udtf(evaluate, schema, count=3):
+    handler = type("Function", (), {"eval": lambda self, value: evaluate(value)})
+    rows = [(n,) for n in range(count)]
+    return assert_same(worker.read_udtf, lambda: udtf_header(handler, schema), rows)
+
+
+def pair_with(data_type, nullable=True):
+    return types.StructType().add("x", LONG).add("y", data_type, nullable)
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        pair_with(LONG),
+        pair_with(LONG, nullable=False),
+        pair_with(types.DateType()),
+        pair_with(types.DateType(), nullable=False),
+        pair_with(types.TimestampType()),
+        pair_with(types.ArrayType(LONG)),
+        pair_with(types.ArrayType(LONG, containsNull=False)),
+        pair_with(types.MapType(LONG, LONG)),
+        pair_with(POINT),
+    ],
+    ids=lambda schema: schema["y"].simpleString() + "!" * (not schema["y"].nullable),
+)
+def test_table_results_of_any_shape(schema):
+    values = [None, 1, datetime.date.max, datetime.datetime(2020, 1, 2), [None], {None: 1}, len]
+    shapes = [tuple, list, iter, lambda pair: Row(y=pair[0], x=pair[1]), lambda pair: pair * 2]
+    results = [shape((1, value)) for shape in shapes for value in values]
+    for result in [*results, {"y": 1, "x": None}, "ab", None, (1, threading.Lock())]:
+        assert_same_udtf(lambda n, result=result: [result] * n, schema)
+
+
+@pytest.mark.parametrize("returned", [None, 5, (), {(1, 2): 3}, "ab", range(1)], ids=repr)
+def test_what_eval_may_return(returned):
+    assert_same_udtf(lambda _: returned, pair_with(LONG))
+
+
+@pytest.mark.parametrize("shape", [tuple, list, lambda pair: Row(*pair)])
+def test_ordinary_table_results_skip_pysparks_checks(shape):
+    results, calls = assert_same_udtf(
+        lambda n: (shape((at, datetime.date.min)) for at in range(n)), pair_with(types.DateType())
+    )
+    assert len(results) == 3 and not calls["verify_and_convert_result"]
+
+
+@pytest.mark.parametrize("error", [ValueError, StopIteration, SkipRestOfInputTableException])
+def test_table_results_before_an_error_are_sent(error):
+    def evaluate(n):
+        yield n, n
+        if n == 2:
+            raise error
+
+    results, _ = assert_same_udtf(evaluate, pair_with(LONG), count=5)
+    assert len(results) == 2 + (error is not SkipRestOfInputTableException)
+
+
+def test_table_results_leave_together_and_no_later_than_from_pyspark():
+    def progress(read):
+        """The bytes that had left at each call, and the number of writes."""
+        sent, left = io.BytesIO(), []
+
+        class Function:
+            def eval(self, n):
+                left.append(sent.tell())
+                yield n, "a" * (n % 300)
+
+        function, _, _, writer = read(*udtf_header(Function, pair_with(types.StringType())))
+        with io.BufferedWriter(sent, 65536) as buffered:
+            stream = mock.Mock(wraps=buffered)
+            writer.dump_stream(function(0, ((n,) for n in range(3000))), stream)
+        return left, stream.write.call_count
+
+    stock, _ = progress(worker.read_udtf)
+    ours, writes = progress(patcher_under_test().dispatching(worker.read_udtf))
+    assert stock[-1] > 0 and writes < 30
+    assert all(sent >= sent_by_stock for sent, sent_by_stock in zip(ours, stock))

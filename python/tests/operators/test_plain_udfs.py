@@ -1,6 +1,7 @@
 """Plain, pickled functions get stock Spark's objects, in its order, and give its results."""
 
 import datetime
+import re
 import time
 from decimal import Decimal
 
@@ -259,3 +260,37 @@ def test_table_function(spark, every_type):
         lambda: repeat(every_type().asTable().partitionBy("boolean").orderBy("id")),
         f"{NODE}UDTF",
     )
+
+
+def test_a_slow_table_function_stops_at_a_limit(spark):
+    class Slow:
+        def eval(self, id):
+            time.sleep(120 * (id >= 3500))
+            yield ("a" * 100,)
+
+    slow = F.udtf(Slow, returnType="text string", useArrow=False)
+
+    def query():
+        joined = spark.range(0, 10_000, 1, 1).lateralJoin(slow(F.col("id").outer()))
+        return joined.offset(1).limit(3000)
+
+    start = time.monotonic()
+    assert_same(spark, query, f"{NODE}UDTF")
+    assert time.monotonic() - start < 100
+
+
+@pytest.mark.parametrize("result", [lambda id: (1 // (id - 500),), lambda id: (1,) * (id + 1)])
+def test_a_table_function_shows_the_same_traceback(spark, numbers, result):
+    class Failing:
+        def eval(self, id):
+            yield result(id)
+
+    def traceback():
+        failing = F.udtf(Failing, returnType="value long", useArrow=False)
+        with pytest.raises(Exception) as raised:
+            numbers().lateralJoin(failing(F.col("id").outer())).collect()
+        return re.findall(r"line \d+, in (mapper|eval\w*|verify\w+|<lambda>)", str(raised.value))
+
+    ours = traceback()
+    spark.conf.set("spark.bowstring.enabled", "false")
+    assert ours == traceback() and ours
