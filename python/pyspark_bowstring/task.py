@@ -82,9 +82,9 @@ def _log_untested(outcomes: Sequence[Outcome]) -> None:
 
 def _run_our_operator(channel: Channel, patcher: Patcher, buffer_bytes: int) -> None:
     header = channel.start()
-    patcher.start_task(functools.partial(_report, channel))
-    output = OutputFile(channel, buffer_bytes)
     pid = os.getpid()
+    patcher.start_task(functools.partial(_report, channel, pid))
+    output = OutputFile(channel, buffer_bytes)
     try:
         worker.main(InputFile(channel, output, header), output)
     finally:
@@ -94,7 +94,10 @@ def _run_our_operator(channel: Channel, patcher: Patcher, buffer_bytes: int) -> 
             output.finish()
 
 
-def _report(channel: Channel, outcomes: Sequence[Outcome]) -> None:
+def _report(channel: Channel, pid: int, outcomes: Sequence[Outcome]) -> None:
+    # A table function's constructor has run by now, and may have forked.
+    if os.getpid() != pid:
+        return
     lines = (f"{each.status.name}\t{each.patch}\t{each.reason}" for each in outcomes)
     with channel.lock:
         channel.report_patches("\n".join(lines).encode())

@@ -22,10 +22,13 @@ from pyspark.util import fail_on_stopiteration
 from pyspark_bowstring.patches.arrow_arguments import read_column
 from pyspark_bowstring.patches.arrow_results import result_writer
 from pyspark_bowstring.patches.generated import compile_function, listed
+from pyspark_bowstring.patches.patch import Declined
 from pyspark_bowstring.patches.rebinding import rebind
 from pyspark_bowstring.patches.udf_call import UdfCall
 
 _CONCURRENCY = "spark.sql.execution.pythonUDF.arrow.concurrency.level"
+_FROM_THREADS = f"{_CONCURRENCY} is set."
+_THROUGH_PANDAS = "spark.sql.legacy.execution.pythonUDF.pandas.conversion.enabled is true."
 
 _Columns = list[list[Any]]
 _Reader = Callable[..., Any]
@@ -47,8 +50,10 @@ def _since_4_2(read_udfs: _Reader, release: tuple[int, ...]) -> _Reader:
             udfs = noted.copy()
         finally:
             noted.clear()
-        if conf.use_legacy_pandas_udf_conversion or _may_use_threads(conf):
-            return stock
+        if conf.use_legacy_pandas_udf_conversion:
+            raise Declined(_THROUGH_PANDAS, stock)
+        if _may_use_threads(conf):
+            raise Declined(_FROM_THREADS, stock)
         input_types = [field.dataType for field in eval_conf.input_type]
         to_list = getattr(ArrowTableToRowsConversion, "_to_pylist", lambda each: each.to_pylist())
         read = _argument_reader(input_types, conf.binary_as_bytes, to_list)
@@ -120,8 +125,10 @@ def _for_4_1(read_udfs: _Reader) -> _Reader:
         finally:
             noted.clear()
         # Nothing is noted on the route through pandas.
-        if not udfs or _CONCURRENCY in udfs[0][-1]:
-            return stock
+        if not udfs:
+            raise Declined(_THROUGH_PANDAS, stock)
+        if _CONCURRENCY in udfs[0][-1]:
+            raise Declined(_FROM_THREADS, stock)
         serializer = stock[-1]
         is_large = use_large_var_types(udfs[0][-1])
         calls = [UdfCall(*udf[:-1]) for udf in udfs]

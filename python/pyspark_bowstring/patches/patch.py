@@ -11,7 +11,8 @@ class Patch(NamedTuple):
 
     With `eval_types`, it has `accelerate(stock, release)`. That takes PySpark's `read_udfs` or
     `read_udtf` and its minor, and returns a function to call in its place for such tasks.
-    Without them, it has `install()`. Either may raise `NotApplicable`.
+    Without them, it has `install()`. Either may raise `NotApplicable`. The function that is
+    returned may raise `Declined`.
     """
 
     name: str
@@ -56,3 +57,11 @@ class NotApplicable(Exception):
 
 class Untested(NotApplicable):
     status = Status.UNTESTED
+
+
+class Declined(NotApplicable):
+    """The task's settings rule the patch out. They are known only once PySpark has set it up."""
+
+    def __init__(self, reason: str, stock_task: object) -> None:
+        super().__init__(reason)
+        self.stock_task = stock_task

@@ -14,7 +14,14 @@ from pyspark.util import PythonEvalType
 from pyspark_bowstring.conversion import release_of
 from pyspark_bowstring.patches import log_context, upstream
 from pyspark_bowstring.patches.catalog import LOG_CONTEXT, PATCHES, TRACEBACKS, ZIP_IMPORTS
-from pyspark_bowstring.patches.patch import NotApplicable, Outcome, Patch, Status, Untested
+from pyspark_bowstring.patches.patch import (
+    Declined,
+    NotApplicable,
+    Outcome,
+    Patch,
+    Status,
+    Untested,
+)
 
 # PySpark's `read_udfs` or `read_udtf`, which sets up a task.
 Reader = Callable[..., Any]
@@ -80,8 +87,13 @@ class Patcher:
         def dispatch(pickler: Any, source: Any, eval_type: int, *rest: Any, **named: Any) -> Any:
             patch = by_eval_type.get(eval_type)
             chosen, outcomes = (stock, []) if patch is None else self._choose(patch, stock)
-            self._report([*self._worker_outcomes, *outcomes])
-            return chosen(pickler, source, eval_type, *rest, **named)
+            try:
+                return chosen(pickler, source, eval_type, *rest, **named)
+            except Declined as refusal:
+                outcomes[-1] = Outcome(outcomes[-1].patch, refusal.status, str(refusal))
+                return refusal.stock_task
+            finally:
+                self._report([*self._worker_outcomes, *outcomes])
 
         return dispatch
 

@@ -39,3 +39,25 @@ def test_a_rejected_result(spark, numbers):
     too_short = udf(lambda id: (id,), "a long, b long")
     error = assert_same_error(spark, lambda: numbers().select(too_short("id")))
     assert "AXIS_LENGTH_MISMATCH" in error
+
+
+@pytest.mark.smoke
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        ("spark.sql.legacy.execution.pythonUDF.pandas.conversion.enabled", "true"),
+        ("spark.sql.execution.pythonUDF.arrow.concurrency.level", "2"),
+    ],
+    ids=["pandas", "threads"],
+)
+def test_explain_names_the_setting_that_keeps_pysparks_loop(spark, capsys, setting, value):
+    def report():
+        df = spark.range(0, 2, 1, 1).select(udf(str)("id"))
+        assert [text for (text,) in df.collect()] == ["0", "1"]
+        bowstring.explain(df)
+        return capsys.readouterr().out
+
+    spark.conf.set(setting, value)
+    assert f"Worker patch arrow-udfs: not applied. {setting} is " in report()
+    spark.conf.unset(setting)
+    assert "Worker patch arrow-udfs: applied" in report()
