@@ -2,10 +2,12 @@
 
 import os
 
+# This comes first, as it imports PySpark with less work.
+from pyspark_bowstring import main
+
+# isort: split
 from pyspark.serializers import write_int
 from pyspark.util import local_connect_and_auth
-
-from pyspark_bowstring import main
 
 if __name__ == "__main__":
     # Worker logs attribute functions pickled from any `__main__` to the module that has this name.

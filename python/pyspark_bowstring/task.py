@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from pyspark import worker
 
+from pyspark_bowstring.archives import PATCHES_OFF
 from pyspark_bowstring.garbage_collector import GarbageCollector
 from pyspark_bowstring.patches.patch import Outcome, Status
 from pyspark_bowstring.patches.patcher import Patcher
@@ -19,8 +20,6 @@ from pyspark_bowstring.transport.reader import InputFile
 from pyspark_bowstring.transport.writer import DEFAULT_BUFFER_BYTES, OutputFile
 
 _IDLE_MILLISECONDS = 5000
-# Spark pools workers by their environment, so one never serves tasks of both settings.
-_PATCHES_OFF = "BOWSTRING_WORKER_PATCHES_OFF"
 
 
 def main(infile: BinaryIO, outfile: BinaryIO) -> None:
@@ -34,7 +33,7 @@ def main(infile: BinaryIO, outfile: BinaryIO) -> None:
     if is_forked:
         _send_without_delay(outfile)
     patcher = Patcher()
-    patcher.install(enabled=os.environ.pop(_PATCHES_OFF, None) is None)
+    patcher.install(enabled=os.environ.pop(PATCHES_OFF, None) is None)
     buffer_bytes = int(os.environ.get("SPARK_BUFFER_SIZE", DEFAULT_BUFFER_BYTES))
     try:
         if is_forked and os.environ.get("SPARK_REUSE_WORKER"):

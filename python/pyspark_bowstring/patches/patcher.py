@@ -11,6 +11,7 @@ import pyspark
 from pyspark import worker
 from pyspark.util import PythonEvalType
 
+from pyspark_bowstring.archives import compiling_once
 from pyspark_bowstring.conversion import release_of
 from pyspark_bowstring.patches import log_context, upstream
 from pyspark_bowstring.patches.catalog import LOG_CONTEXT, PATCHES, TRACEBACKS, ZIP_IMPORTS
@@ -139,8 +140,9 @@ def _refused(patch: Patch, refusal: NotApplicable) -> Outcome:
 
 def _call(patch: Patch, function: str, *arguments: Any) -> Any:
     try:
-        module = importlib.import_module(f"pyspark_bowstring.patches.{patch.module}")
-        return getattr(module, function)(*arguments)
+        with compiling_once():
+            module = importlib.import_module(f"pyspark_bowstring.patches.{patch.module}")
+            return getattr(module, function)(*arguments)
     except ImportError as error:
         # If the function needs the library too, PySpark reports that in its own way.
         raise NotApplicable(f"It cannot import {error.name or 'a library'}.") from None

@@ -9,16 +9,22 @@ def install() -> None:
     # Python 3.9 never rereads.
     if reread is None:
         return
+    directories = vars(zipimport)["_zip_directory_cache"]
+    versions: dict[str, object] = {}
 
     def invalidate_caches(importer: zipimport.zipimporter) -> None:
+        archive = importer.archive
         try:
-            status = os.stat(importer.archive)
+            status = os.stat(archive)
         except OSError:
             version = None
         else:
             version = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        if version is None or version != vars(importer).get("_bowstring_version"):
+        if version is None or version != versions.get(archive) or archive not in directories:
             reread(importer)
-            vars(importer)["_bowstring_version"] = version
+            versions[archive] = version
+        elif "_files" in vars(importer):
+            # Before Python 3.13, each package's importer holds the directory itself.
+            vars(importer)["_files"] = directories[archive]
 
     setattr(zipimport.zipimporter, "invalidate_caches", invalidate_caches)  # noqa: B010

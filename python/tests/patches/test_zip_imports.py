@@ -56,6 +56,19 @@ class ZipImportsTest(unittest.TestCase):
         self.add_module("second")
         self.assertEqual(self.next_task_finds("second"), self.stock is not None)
 
+    def test_the_packages_of_an_archive_share_one_reading(self):
+        with zipfile.ZipFile(self.archive, "a") as archive:
+            archive.writestr("zipped_package/__init__.py", "")
+            archive.writestr("zipped_package/first.py", "")
+        self.assertEqual(self.next_task_finds("package.first"), self.stock is not None)
+        with zipfile.ZipFile(self.archive, "a") as archive:
+            archive.writestr("zipped_package/second.py", "")
+        with mock.patch.object(
+            zipimport, "_read_directory", wraps=zipimport._read_directory
+        ) as read:
+            self.assertEqual(self.next_task_finds("package.second"), self.stock is not None)
+        self.assertLessEqual(read.call_args_list.count(mock.call(str(self.archive))), 1)
+
     def test_a_deleted_archive_holds_nothing(self):
         self.assertFalse(self.next_task_finds("missing"))
         self.archive.unlink()

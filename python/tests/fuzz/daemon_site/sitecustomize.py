@@ -12,7 +12,7 @@ if any(entry.endswith("pyspark.zip") for entry in sys.path):
     import pyspark.sql
 
     pyspark.sql.__path__.extend(filter(None, [os.environ.get("UPSTREAM_SQL_PATH")]))
-    if "pyspark.daemon" in getattr(sys, "orig_argv", ()):
+    if {"pyspark.daemon", "pyspark_bowstring.daemon"} & set(getattr(sys, "orig_argv", ())):
         import gc
 
         import pandas  # noqa: F401

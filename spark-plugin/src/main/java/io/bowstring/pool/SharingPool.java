@@ -91,7 +91,11 @@ final class SharingPool extends PythonWorkerFactory {
       scala.collection.immutable.Map<String, String> ours) throws IOException {
     var created =
         env.createPythonWorker(
-            interpreter.path(), WorkerModule.OURS, DAEMON, ours, /* useDaemon= */ true);
+            interpreter.path(),
+            WorkerModule.OURS,
+            WorkerModule.OUR_DAEMON,
+            ours,
+            /* useDaemon= */ true);
     PythonWorker worker = created._1();
     borrowed.put(worker, ours);
     // From Spark 4.2 a worker loads its module after it has connected, and Spark would not retry.
@@ -122,7 +126,8 @@ final class SharingPool extends PythonWorkerFactory {
     if (ours == null) {
       super.releaseWorker(worker);
     } else {
-      env.releasePythonWorker(interpreter.path(), WorkerModule.OURS, DAEMON, ours, worker);
+      env.releasePythonWorker(
+          interpreter.path(), WorkerModule.OURS, WorkerModule.OUR_DAEMON, ours, worker);
     }
   }
 
@@ -132,7 +137,8 @@ final class SharingPool extends PythonWorkerFactory {
     if (ours == null) {
       super.stopWorker(worker);
     } else {
-      env.destroyPythonWorker(interpreter.path(), WorkerModule.OURS, DAEMON, ours, worker);
+      env.destroyPythonWorker(
+          interpreter.path(), WorkerModule.OURS, WorkerModule.OUR_DAEMON, ours, worker);
     }
   }
 }

@@ -99,6 +99,11 @@ public final class Worker<T> implements DelegatingRunner.Conversation<T> {
   }
 
   @Override
+  public Optional<String> daemonModule() {
+    return module.daemonName();
+  }
+
+  @Override
   public Map<String, String> environment() {
     return environment;
   }

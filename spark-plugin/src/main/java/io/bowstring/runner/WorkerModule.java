@@ -17,6 +17,7 @@ public record WorkerModule(Optional<String> path) {
   static final WorkerModule SPARKS = new WorkerModule(Optional.empty());
 
   public static final String OURS = "pyspark_bowstring";
+  public static final String OUR_DAEMON = OURS + ".daemon";
   private static final String PEX_PATH = "PEX_EXTRA_SYS_PATH";
   private static final String PATCHES_OFF = "BOWSTRING_WORKER_PATCHES_OFF";
   private static final Optional<String> PATH_IN_JAR = pathInJar();
@@ -51,6 +52,10 @@ public record WorkerModule(Optional<String> path) {
 
   Optional<String> name() {
     return path.map(unused -> OURS);
+  }
+
+  Optional<String> daemonName() {
+    return path.map(unused -> OUR_DAEMON);
   }
 
   public boolean isOurs() {

@@ -20,6 +20,9 @@ public class DelegatingRunner<T> extends BasePythonRunner<Object, T> {
     /** The module to run in place of Spark's. */
     Optional<String> workerModule();
 
+    /** The daemon that forks it, in place of Spark's. */
+    Optional<String> daemonModule();
+
     Map<String, String> environment();
 
     BasePythonRunner<Object, T>.Writer newWriter(
@@ -58,6 +61,13 @@ public class DelegatingRunner<T> extends BasePythonRunner<Object, T> {
     return conversation
         .workerModule()
         .orElseGet(super::org$apache$spark$api$python$BasePythonRunner$$workerModule);
+  }
+
+  @Override
+  public String org$apache$spark$api$python$BasePythonRunner$$daemonModule() {
+    return conversation
+        .daemonModule()
+        .orElseGet(super::org$apache$spark$api$python$BasePythonRunner$$daemonModule);
   }
 
   @Override
