@@ -5,8 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pyspark
 import pytest
+from pyspark.sql import functions as F
 
 import pyspark_bowstring
 from pyspark_bowstring.archives import PATCHES_OFF
@@ -51,3 +53,14 @@ def test_only_the_compiling_differs(tmp_path):
     assert start("pyspark_bowstring.daemon", tmp_path) == (1, stock)
     turned_off = start("pyspark_bowstring.daemon", tmp_path, **{PATCHES_OFF: "1"})
     assert turned_off == (stock_count, stock)
+
+
+@pytest.mark.smoke
+def test_it_forks_the_workers_of_sessions_that_have_opted_in(spark):
+    def daemon():
+        named = F.udf(lambda _: psutil.Process().cmdline()[-2])
+        return spark.range(0, 1, 1, 1).select(named("id")).first()[0]
+
+    assert daemon() == "pyspark_bowstring.daemon"
+    spark.conf.set("spark.bowstring.enabled", "false")
+    assert daemon() == "pyspark.daemon"
