@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from pyspark import worker
 
+from pyspark_bowstring.archives import PATCHES_OFF
 from pyspark_bowstring.garbage_collector import GarbageCollector
 from pyspark_bowstring.patches.patch import Outcome, Status
 from pyspark_bowstring.patches.patcher import Patcher
@@ -19,8 +20,6 @@ from pyspark_bowstring.transport.reader import InputFile
 from pyspark_bowstring.transport.writer import DEFAULT_BUFFER_BYTES, OutputFile
 
 _IDLE_MILLISECONDS = 5000
-# Spark pools workers by their environment, so one never serves tasks of both settings.
-_PATCHES_OFF = "BOWSTRING_WORKER_PATCHES_OFF"
 
 
 def main(infile: BinaryIO, outfile: BinaryIO) -> None:
@@ -34,7 +33,7 @@ def main(infile: BinaryIO, outfile: BinaryIO) -> None:
     if is_forked:
         _send_without_delay(outfile)
     patcher = Patcher()
-    patcher.install(enabled=os.environ.pop(_PATCHES_OFF, None) is None)
+    patcher.install(enabled=os.environ.pop(PATCHES_OFF, None) is None)
     buffer_bytes = int(os.environ.get("SPARK_BUFFER_SIZE", DEFAULT_BUFFER_BYTES))
     try:
         if is_forked and os.environ.get("SPARK_REUSE_WORKER"):
@@ -82,9 +81,9 @@ def _log_untested(outcomes: Sequence[Outcome]) -> None:
 
 def _run_our_operator(channel: Channel, patcher: Patcher, buffer_bytes: int) -> None:
     header = channel.start()
-    patcher.start_task(functools.partial(_report, channel))
-    output = OutputFile(channel, buffer_bytes)
     pid = os.getpid()
+    patcher.start_task(functools.partial(_report, channel, pid))
+    output = OutputFile(channel, buffer_bytes)
     try:
         worker.main(InputFile(channel, output, header), output)
     finally:
@@ -94,7 +93,10 @@ def _run_our_operator(channel: Channel, patcher: Patcher, buffer_bytes: int) -> 
             output.finish()
 
 
-def _report(channel: Channel, outcomes: Sequence[Outcome]) -> None:
+def _report(channel: Channel, pid: int, outcomes: Sequence[Outcome]) -> None:
+    # A table function's constructor has run by now, and may have forked.
+    if os.getpid() != pid:
+        return
     lines = (f"{each.status.name}\t{each.patch}\t{each.reason}" for each in outcomes)
     with channel.lock:
         channel.report_patches("\n".join(lines).encode())
