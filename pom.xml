@@ -66,6 +66,19 @@
               <arg>-Wunused</arg>
             </args>
           </configuration>
+          <executions>
+            <execution>
+              <id>shim</id>
+              <!-- Before javac, whose classes refer to these. -->
+              <phase>process-resources</phase>
+              <goals>
+                <goal>compile</goal>
+              </goals>
+              <configuration>
+                <sendJavaToScalac>false</sendJavaToScalac>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>

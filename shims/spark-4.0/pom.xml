@@ -26,18 +26,6 @@
       <plugin>
         <groupId>net.alchim31.maven</groupId>
         <artifactId>scala-maven-plugin</artifactId>
-        <configuration>
-          <sendJavaToScalac>false</sendJavaToScalac>
-        </configuration>
-        <executions>
-          <execution>
-            <!-- Before javac, whose classes refer to these. -->
-            <phase>process-resources</phase>
-            <goals>
-              <goal>compile</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -42,10 +42,12 @@ final class ArchitectureTest {
     "runner, catalyst|ipc|probe|shim|transport",
     "input, catalyst|encode|ipc|pickle|runner|shim|sink|transport|vector",
     "retention, catalyst|encode|input|runner|shim|transport|vector",
+    "grouping, catalyst|encode|input|retention|runner|vector",
+    "exchange, catalyst|encode|input|retention|runner|shim|vector",
     "operator, catalyst|encode|input|ipc|pickle|retention|runner|shim|sink|transport|vector",
-    "exec, catalyst|config|input|operator|runner|shim|vector",
+    "exec, catalyst|config|exchange|grouping|input|operator|runner|shim|vector",
     "spec, catalyst|config|exec|input|operator|probe|runner|shim",
-    "plan, catalyst|config|exec|operator|runner|shim|spec",
+    "plan, catalyst|config|exec|grouping|operator|runner|shim|spec|vector",
     "collect, catalyst|config|plan",
     "pool, catalyst|config|probe|runner|shim|transport",
     "client, config|plan",
@@ -67,7 +69,7 @@ final class ArchitectureTest {
     "encode, org.apache.spark.api.python",
     "[plan|spec|exec], java.[net|nio]",
     "[plan|spec|exec], org.apache.arrow",
-    "[operator|input|retention|ipc|pickle|encode|vector|transport|sink], scala",
+    "[operator|exchange|grouping|input|retention|ipc|pickle|encode|vector|transport|sink], scala",
   })
   void packageKeepsToItsJob(String name, String foreign) {
     noClasses()

@@ -11,6 +11,7 @@ public final class BowstringExtensions implements Function1<SparkSessionExtensio
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectColumnar(BowstringRule::new);
+    extensions.injectQueryStagePrepRule(session -> new BowstringRule(session).beforeStages());
     extensions.injectPostHocResolutionRule(QuestionRule::new);
     return BoxedUnit.UNIT;
   }

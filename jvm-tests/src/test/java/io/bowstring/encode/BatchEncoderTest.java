@@ -24,16 +24,15 @@ final class BatchEncoderTest {
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 60) int maxRows) {
     Random random = new Random(seed);
     RandomTable table = new RandomTable(random, 3, 50);
-    ColumnVector[] vectors = EncodedRows.vectorsOf(table);
-    int[] rowIds = new int[120];
-    Arrays.setAll(
-        rowIds, i -> i > 0 && random.nextBoolean() ? (rowIds[i - 1] + 1) % 50 : random.nextInt(50));
+    long[] ids = new long[120];
+    Arrays.setAll(ids, i -> Segments.id(random.nextInt(5), random.nextInt(10)));
     try (BufferAllocator allocator = new RootAllocator()) {
+      Selection rows = new Selection(EncodedRows.segmentsOf(table, 10, allocator), ids, 0, 120);
       List<EncodedBatch> batches = new ArrayList<>();
       try (BatchEncoder encoder =
           EncodedRows.encoderFor(table.schema(), new BatchLimits(maxRows, 2000), allocator)) {
-        for (int done = 0; done < rowIds.length; ) {
-          done += encoder.gather(vectors, rowIds, done, rowIds.length - done);
+        while (rows.count() > 0) {
+          rows = rows.after(encoder.append(rows, null));
           batches.add(encoder.takeBatch());
         }
       }
@@ -41,7 +40,7 @@ final class BatchEncoderTest {
       assertThat(
               batches.stream()
                   .flatMap(batch -> EncodedRows.of(table.schema(), batch.data()).stream()))
-          .isEqualTo(Arrays.stream(rowIds).mapToObj(EncodedRows.of(table)::get).toList());
+          .isEqualTo(Arrays.stream(ids).mapToObj(id -> EncodedRows.of(table).get(10 * Segments.segmentOf(id) + Segments.rowOf(id))).toList());
       batches.forEach(EncodedBatch::close);
     }
   }

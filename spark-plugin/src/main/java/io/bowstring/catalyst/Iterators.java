@@ -71,10 +71,19 @@ public final class Iterators {
   }
 
   public static <T> Iterator<T> prepend(T first, Iterator<T> rest) {
-    return flatMap(List.of(List.of(first).iterator(), rest).iterator(), Function.identity());
+    return concat(List.of(first).iterator(), rest);
+  }
+
+  public static <T> Iterator<T> concat(Iterator<T> first, Iterator<T> rest) {
+    return flatMap(List.of(first, rest).iterator(), Function.identity());
   }
 
   public static Iterator<InternalRow> rowsOf(Iterator<ColumnarBatch> batches) {
     return flatMap(batches, ColumnarBatch::rowIterator);
+  }
+
+  public static Iterator<Integer> upTo(int end) {
+    int[] next = {0};
+    return generate(() -> next[0] < end, () -> next[0]++);
   }
 }

@@ -1,15 +1,20 @@
 package io.bowstring.catalyst;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Copies rows as Spark's operators do. */
+/** Copies and compares rows as Spark's operators do. */
 public final class Projections {
   private Projections() {}
 
@@ -20,5 +25,16 @@ public final class Projections {
       columns.add(new BoundReference(columns.size(), field.dataType(), field.nullable()));
     }
     return UnsafeProjection.create(CollectionConverters.asScala(columns).toList());
+  }
+
+  /** For rows that may never be needed, since generating the code takes a while. */
+  public static Supplier<UnsafeProjection> lazilyToUnsafe(StructType schema) {
+    UnsafeProjection[] made = new UnsafeProjection[1];
+    return () -> made[0] == null ? (made[0] = toUnsafe(schema)) : made[0];
+  }
+
+  /** The order of rows with such fields, nulls first. */
+  public static Comparator<InternalRow> ascending(List<DataType> fields) {
+    return RowOrdering.createNaturalAscendingOrdering(Scala.seq(fields));
   }
 }

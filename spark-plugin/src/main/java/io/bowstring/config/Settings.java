@@ -45,13 +45,42 @@ public final class Settings {
           .booleanConf()
           .createWithDefault(true);
 
+  public static final ConfigEntry<Object> COLUMNAR_GROUPS =
+      SQLConf.buildConf("spark.bowstring.columnarGroups.enabled")
+          .doc(
+              "Shuffles the input of grouped, cogrouped, aggregate and window functions as columns, and groups it by hashing. Otherwise Spark shuffles and sorts rows.")
+          .booleanConf()
+          .createWithDefault(true);
+
+  // With these three, tests reach on little data what only much data would.
+  private static final ConfigEntry<Object> MIN_CHUNK_ROWS =
+      SQLConf.buildConf("spark.bowstring.columnarGroups.minChunkRows")
+          .internal()
+          .intConf()
+          .checkValue(rows -> (Integer) rows > 0, "It must be positive.")
+          .createWithDefault(16);
+
+  private static final ConfigEntry<Object> MAX_TASK_BYTES_AS_ROWS =
+      SQLConf.buildConf("spark.bowstring.columnarGroups.maxTaskBytesAsRows")
+          .internal()
+          .bytesConf(ByteUnit.BYTE)
+          .createWithDefaultString("1m");
+
+  private static final ConfigEntry<Object> MAX_GROUPED_ROWS_IN_MEMORY =
+      SQLConf.buildConf("spark.bowstring.columnarGroups.maxRowsInMemory")
+          .internal()
+          .intConf()
+          .checkValue(
+              rows -> (Integer) rows > 0 && (Integer) rows <= 1 << 30, "It must be from 1 to 2^30.")
+          .createWithDefault(1 << 30);
+
   private static final int LARGEST_PAGE = 64 * 1024;
 
   private Settings() {}
 
-  /** All settings. Calling this registers them with Spark. */
+  /** The users' settings. Calling this registers them with Spark. */
   public static List<ConfigEntry<Object>> all() {
-    return List.of(ENABLED, STRICT, SHARED_MEMORY, MAX_PER_WORKER, WORKER_PATCHES);
+    return List.of(ENABLED, STRICT, SHARED_MEMORY, MAX_PER_WORKER, WORKER_PATCHES, COLUMNAR_GROUPS);
   }
 
   public static boolean isEnabled(SQLConf conf) {
@@ -64,6 +93,22 @@ public final class Settings {
 
   public static boolean patchesWorkers(SQLConf conf) {
     return (Boolean) conf.getConf(WORKER_PATCHES);
+  }
+
+  public static boolean groupsInColumns(SQLConf conf) {
+    return (Boolean) conf.getConf(COLUMNAR_GROUPS);
+  }
+
+  public static int minChunkRows(SQLConf conf) {
+    return (Integer) conf.getConf(MIN_CHUNK_ROWS);
+  }
+
+  public static long maxTaskBytesAsRows(SQLConf conf) {
+    return (Long) conf.getConf(MAX_TASK_BYTES_AS_ROWS);
+  }
+
+  public static int maxGroupedRowsInMemory(SQLConf conf) {
+    return (Integer) conf.getConf(MAX_GROUPED_ROWS_IN_MEMORY);
   }
 
   /** The shared memory to ask each worker for, as two halves of whole pages, or 0 for none. */

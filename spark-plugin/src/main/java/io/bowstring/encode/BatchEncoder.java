@@ -1,9 +1,12 @@
 package io.bowstring.encode;
 
+import io.bowstring.vector.ArraySource;
 import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.Layout;
+import io.bowstring.vector.Selection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -15,6 +18,10 @@ import org.apache.spark.sql.vectorized.ColumnVector;
  * Spark would. Its private memory comes from the given allocator; its creator closes it.
  */
 public final class BatchEncoder implements AutoCloseable {
+  private interface Ranges {
+    void append(int start, int rows);
+  }
+
   private final BatchFormat format;
   private final BatchLimits limits;
   private final BufferSet buffers;
@@ -95,13 +102,32 @@ public final class BatchEncoder implements AutoCloseable {
 
   /** Appends up to {@code count} rows, until the batch is full, and returns how many it took. */
   public int append(ColumnVector[] columns, int from, int count) {
+    return append((start, rows) -> root.appendColumns(columns, from + start, rows), count);
+  }
+
+  /** The same for the columns at {@code ordinals} of selected rows, or for all if that is null. */
+  public int append(Selection selection, int[] ordinals) {
+    return append(
+        (start, rows) -> {
+          Selection slice = selection.slice(start, rows);
+          root.appendColumns(i -> slice.column(ordinals == null ? i : ordinals[i]), rows);
+        },
+        selection.count());
+  }
+
+  /** Appends columns that cannot be cut, even past the limits. */
+  public void appendWhole(IntFunction<ArraySource> columns, int rows) {
+    root.appendColumns(columns, rows);
+  }
+
+  private int append(Ranges source, int count) {
     int taken = 0;
     int step = converters.isEmpty() ? count : 1;
     while (taken < count && !isFull()) {
       step = Math.min(step, Math.min(count - taken, limits.maxRows() - root.length));
       if (step == 1) {
-        root.appendColumns(columns, from + taken++, 1);
-      } else if (appendBelowByteLimit(columns, from + taken, step)) {
+        source.append(taken++, 1);
+      } else if (appendBelowByteLimit(source, taken, step)) {
         taken += step;
       } else {
         step /= 2;
@@ -110,30 +136,12 @@ public final class BatchEncoder implements AutoCloseable {
     return taken;
   }
 
-  /**
-   * Appends the rows that up to {@code count} entries of {@code rowIds} name, from entry {@code
-   * from} on, until the batch is full. Returns how many it took. Consecutive rows are copied
-   * together.
-   */
-  public int gather(ColumnVector[] columns, int[] rowIds, int from, int count) {
-    int taken = 0;
-    while (taken < count && !isFull()) {
-      int first = rowIds[from + taken];
-      int run = 1;
-      while (taken + run < count && rowIds[from + taken + run] == first + run) {
-        run++;
-      }
-      taken += append(columns, first, run);
-    }
-    return taken;
-  }
-
   /** Appends the rows if the batch stays below its byte limit, and otherwise none of them. */
-  private boolean appendBelowByteLimit(ColumnVector[] columns, int from, int count) {
+  private boolean appendBelowByteLimit(Ranges source, int from, int count) {
     encoders.forEach(Encoder::mark);
     buffers.limitGrowthTo(limits.maxBytes());
     try {
-      root.appendColumns(columns, from, count);
+      source.append(from, count);
       if (!isAtByteLimit()) {
         return true;
       }

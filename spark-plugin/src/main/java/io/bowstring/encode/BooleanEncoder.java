@@ -1,5 +1,6 @@
 package io.bowstring.encode;
 
+import io.bowstring.vector.ArraySource;
 import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.ArrowView;
 import io.bowstring.vector.BooleanView;
@@ -40,6 +41,12 @@ final class BooleanEncoder extends Encoder {
     } else {
       appendThroughGetters(vector, from, count);
     }
+  }
+
+  @Override
+  void appendContent(ArraySource source) {
+    values.copyBits(length, Memory.of(source.booleans()), 0, source.length());
+    length += source.length();
   }
 
   @Override

@@ -1,7 +1,9 @@
 package io.bowstring.encode;
 
+import io.bowstring.vector.ArraySource;
 import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.BytesView;
+import io.bowstring.vector.Copies;
 import io.bowstring.vector.Layout;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
@@ -38,7 +40,7 @@ final class BytesEncoder extends OffsetsEncoder {
   }
 
   void appendBytes(Object base, long offset, int size) {
-    Memory.copyValue(base, offset, bytes.reserve(end + size) + end, size);
+    Copies.toNative(base, offset, bytes.reserve(end + size) + end, size);
     addRow(size);
   }
 
@@ -78,7 +80,7 @@ final class BytesEncoder extends OffsetsEncoder {
       if (size <= Memory.SLACK) {
         Memory.copyShort(dictionary.bytes(), start, target);
       } else {
-        Memory.copyValue(
+        Copies.toNative(
             dictionary.bytes(), (long) Platform.BYTE_ARRAY_OFFSET + start, target, size);
       }
       total += size;
@@ -93,6 +95,13 @@ final class BytesEncoder extends OffsetsEncoder {
       long target = bytes.reserve(at + count) + at;
       Platform.copyMemory(content.base(), content.offset() + from, null, target, count);
     }
+  }
+
+  @Override
+  void appendContent(ArraySource source) {
+    long start = end;
+    addRows(source.sizes());
+    source.copyBytes(bytes.reserve(end) + start);
   }
 
   @Override

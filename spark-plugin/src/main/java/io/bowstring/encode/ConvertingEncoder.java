@@ -1,5 +1,6 @@
 package io.bowstring.encode;
 
+import io.bowstring.vector.ArraySource;
 import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.ArrowView;
 import io.bowstring.vector.Layout;
@@ -44,6 +45,11 @@ final class ConvertingEncoder extends Encoder implements AutoCloseable {
   @Override
   void appendValues(ColumnVector source, int from, int count) {
     appendThroughGetters(source, from, count);
+  }
+
+  @Override
+  void appendContent(ArraySource source) {
+    throw new IllegalStateException("Spark's writer takes no arrays of " + layout.type());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.bowstring.encode;
 
+import io.bowstring.vector.ArraySource;
 import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.ArrowView;
 import io.bowstring.vector.DecimalView;
@@ -39,6 +40,9 @@ abstract class Encoder {
   /** Appends rows that are not null, in bulk where the vector's class allows. */
   abstract void appendValues(ColumnVector vector, int from, int count);
 
+  /** Appends all rows of a source, whose validity is already marked. */
+  abstract void appendContent(ArraySource source);
+
   /** What Spark counts for this array beside its validity, once it has a row. */
   abstract long contentBytes();
 
@@ -74,6 +78,16 @@ abstract class Encoder {
     } else {
       markNulls(vector, from, count);
       appendRange(vector, from, count);
+    }
+  }
+
+  final void append(ArraySource source) {
+    if (source.length() > 0) {
+      long[] valid = source.validity();
+      if (valid != null) {
+        validity.copyBits(length, Memory.of(valid), 0, source.length());
+      }
+      appendContent(source);
     }
   }
 

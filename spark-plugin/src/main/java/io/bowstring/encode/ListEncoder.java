@@ -1,5 +1,6 @@
 package io.bowstring.encode;
 
+import io.bowstring.vector.ArraySource;
 import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.Layout;
 import io.bowstring.vector.ListView;
@@ -61,6 +62,12 @@ final class ListEncoder extends OffsetsEncoder {
     } else {
       elements.append(vector.getChild(0), first, size);
     }
+  }
+
+  @Override
+  void appendContent(ArraySource source) {
+    addRows(source.sizes());
+    elements.append(source.child(0));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.bowstring.encode;
 
+import io.bowstring.vector.ArraySource;
 import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.ArrowView;
 import io.bowstring.vector.Layout;
@@ -26,6 +27,11 @@ final class NullEncoder extends Encoder {
   @Override
   void appendValues(ColumnVector vector, int from, int count) {
     length += count;
+  }
+
+  @Override
+  void appendContent(ArraySource source) {
+    length += source.length();
   }
 
   @Override

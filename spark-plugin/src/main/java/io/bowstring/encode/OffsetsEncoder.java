@@ -35,6 +35,16 @@ abstract class OffsetsEncoder extends Encoder {
     return address;
   }
 
+  final void addRows(int[] sizes) {
+    long ends = addRows(sizes.length);
+    long total = end;
+    for (int i = 0; i < sizes.length; i++) {
+      total += sizes[i];
+      putEnd(ends, i, total);
+    }
+    end = total;
+  }
+
   final void putEnd(long ends, int index, long value) {
     if (offsetWidth == Integer.BYTES) {
       Platform.putInt(null, ends + 4L * index, (int) value);

@@ -1,5 +1,6 @@
 package io.bowstring.encode;
 
+import io.bowstring.vector.ArraySource;
 import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.Layout;
 import java.util.List;
@@ -50,6 +51,11 @@ abstract class SlotEncoder extends Encoder {
     for (; done < bytes; done++) {
       Platform.putByte(null, address + done, (byte) 0);
     }
+  }
+
+  @Override
+  final void appendContent(ArraySource source) {
+    source.copySlots(addSlots(source.length()));
   }
 
   @Override

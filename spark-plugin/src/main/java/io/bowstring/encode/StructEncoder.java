@@ -1,10 +1,12 @@
 package io.bowstring.encode;
 
+import io.bowstring.vector.ArraySource;
 import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -76,6 +78,13 @@ final class StructEncoder extends Encoder {
     length += count;
   }
 
+  void appendColumns(IntFunction<ArraySource> columns, int count) {
+    for (int i = 0; i < fields.length; i++) {
+      fields[i].append(columns.apply(i));
+    }
+    length += count;
+  }
+
   @Override
   void appendEmpty(int count) {
     for (Encoder field : fields) {
@@ -90,6 +99,11 @@ final class StructEncoder extends Encoder {
     ColumnVector[] children = new ColumnVector[fields.length];
     Arrays.setAll(children, vector::getChild);
     appendColumns(children, from, count);
+  }
+
+  @Override
+  void appendContent(ArraySource source) {
+    appendColumns(source::child, source.length());
   }
 
   @Override

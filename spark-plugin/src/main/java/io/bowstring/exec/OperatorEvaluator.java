@@ -39,7 +39,7 @@ public record OperatorEvaluator<T>(
   @SuppressWarnings("unchecked")
   private scala.collection.Iterator<T> evaluate(
       List<scala.collection.Iterator<Object>> partitions) {
-    List<Input> inputs = partitions.stream().map(this::inputOf).toList();
+    List<Input> inputs = partitions.stream().map(input::inputOf).toList();
     return Scala.iterator(
         OperatorContext.run(
             metrics,
@@ -49,12 +49,5 @@ public record OperatorEvaluator<T>(
                     (output == Format.ROWS
                         ? operator.rows(context, inputs)
                         : ((ColumnarOperator) operator).batches(context, inputs))));
-  }
-
-  @SuppressWarnings("unchecked")
-  private Input inputOf(scala.collection.Iterator<?> partition) {
-    return input == Format.ROWS
-        ? new Input.Rows(Scala.iterator((scala.collection.Iterator<InternalRow>) partition))
-        : new Input.Columns(Scala.iterator((scala.collection.Iterator<ColumnarBatch>) partition));
   }
 }

@@ -61,7 +61,7 @@ public final class PythonExec extends DelegatingExec {
   }
 
   public boolean couldWriteColumns() {
-    return spec.writesColumns(input) && Layout.of(schema()).isViewable();
+    return spec.writesColumns(stock, input) && Layout.of(schema()).isViewable();
   }
 
   public PythonExec readingColumnsOf(SparkPlan child) {

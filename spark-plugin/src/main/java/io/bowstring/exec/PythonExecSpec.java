@@ -25,7 +25,7 @@ public interface PythonExecSpec extends OperatorSpec, Serializable {
   }
 
   /** Whether it is a {@link ColumnarOperator} that can write batches, given such input. */
-  default boolean writesColumns(Format input) {
+  default boolean writesColumns(SparkPlan node, Format input) {
     return false;
   }
 

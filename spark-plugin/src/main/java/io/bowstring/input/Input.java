@@ -12,6 +12,12 @@ public sealed interface Input {
   /** Batches, each valid until the next is asked for. */
   record Columns(Iterator<ColumnarBatch> batches) implements Input {}
 
+  /** An exchange's rows, or the same through a cursor that takes whole chunks, past any limit. */
+  record Chunks(Iterator<InternalRow> rows, InputCursor cursor) implements Input {}
+
+  /** Sorted rows, or the same in their groups. */
+  record Groups(Iterator<InternalRow> rows, Iterator<Group> groups) implements Input {}
+
   /** The rows, for operators that are never given columns. */
   default Iterator<InternalRow> rows() {
     throw new IllegalStateException("Expected rows, but the child produces columns");

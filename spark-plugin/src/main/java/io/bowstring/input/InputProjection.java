@@ -4,15 +4,18 @@ import io.bowstring.catalyst.Attributes;
 import io.bowstring.catalyst.Iterators;
 import io.bowstring.encode.BatchEncoder;
 import io.bowstring.runner.OperatorContext;
+import io.bowstring.vector.Selection;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -26,7 +29,7 @@ public final class InputProjection {
   private final int[] ordinals;
 
   private UnsafeProjection ofRows;
-  private UnaryOperator<InternalRow> ofBatchRows;
+  private Function<InternalRow, UnsafeRow> ofBatchRows;
 
   public InputProjection(List<? extends Expression> values, List<Attribute> input) {
     this.values = values;
@@ -54,8 +57,8 @@ public final class InputProjection {
         : new RowCursor(source.rows(), this, listener);
   }
 
-  public InputCursor cursor(Iterator<InternalRow> rows) {
-    return new RowCursor(rows, this, InputListener.NONE);
+  public InputCursor cursor(Iterator<InternalRow> rows, InputListener listener) {
+    return new RowCursor(rows, this, listener);
   }
 
   /**
@@ -66,7 +69,7 @@ public final class InputProjection {
     if (source instanceof Input.Columns columns) {
       Iterator<InternalRow> rows =
           new ColumnarCursor(context, columns.batches(), this, listener).rows();
-      return ordinals != null ? rows : Iterators.map(rows, projectionOfBatchRows());
+      return ordinals != null ? rows : Iterators.map(rows, ofBatchRows());
     }
     return Iterators.map(
         source.rows(),
@@ -104,18 +107,34 @@ public final class InputProjection {
       Arrays.setAll(selected, i -> columns[ordinals[i]]);
       return batch.append(selected, from, count);
     }
-    if (ofBatchRows == null) {
-      ofBatchRows = projectionOfBatchRows();
-    }
+    return appendEach(row -> source.getRow(from + row), count, batch);
+  }
+
+  /** Appends the rows until the batch is full, and returns how many it took. */
+  public int append(Selection rows, BatchEncoder batch) {
+    return ordinals != null
+        ? batch.append(rows, ordinals)
+        : appendEach(rows::row, rows.count(), batch);
+  }
+
+  private int appendEach(IntFunction<InternalRow> batchRows, int count, BatchEncoder batch) {
     int taken = 0;
     for (; taken < count && !batch.isFull(); taken++) {
-      batch.append(ofBatchRows.apply(source.getRow(from + taken)), null);
+      batch.append(ofBatchRows().apply(batchRows.apply(taken)), null);
     }
     return taken;
   }
 
+  /** From a row of a batch to its values, which are valid until the next are made. */
+  public Function<InternalRow, UnsafeRow> ofBatchRows() {
+    if (ofBatchRows == null) {
+      ofBatchRows = ordinals != null ? Attributes.projection(values, input)::apply : throughACopy();
+    }
+    return ofBatchRows;
+  }
+
   /** Some expressions cannot read a batch's row, so they get a copy of the columns they use. */
-  private UnaryOperator<InternalRow> projectionOfBatchRows() {
+  private Function<InternalRow, UnsafeRow> throughACopy() {
     List<Attribute> used =
         input.stream()
             .filter(

@@ -24,13 +24,20 @@ public final class BowstringRule extends ColumnarRule {
     this.session = session;
   }
 
+  /** For adaptive execution, while it still sees the whole plan. */
+  public Rule<SparkPlan> beforeStages() {
+    return whenEnabled(
+        "BowstringChunkExchanges", plan -> GroupPlans.withChunkedExchanges(plan, conf()));
+  }
+
   @Override
   public Rule<SparkPlan> preColumnarTransitions() {
     return whenEnabled(
         "BowstringClaimOperators",
         plan -> {
           InputFileUses.mark(plan);
-          return plan.transformDown(everywhere(this::claim));
+          return GroupPlans.withChunkedExchanges(plan, conf())
+              .transformDown(everywhere(this::claim));
         });
   }
 
@@ -58,7 +65,9 @@ public final class BowstringRule extends ColumnarRule {
               + " is on. "
               + refusal.get());
     }
-    return refusal.isPresent() ? node : spec.replace(node, conf());
+    return refusal.isPresent()
+        ? node
+        : spec.replace(GroupPlans.withHashedGroups(node, conf()), conf());
   }
 
   private Rule<SparkPlan> whenEnabled(String name, UnaryOperator<SparkPlan> rewrite) {

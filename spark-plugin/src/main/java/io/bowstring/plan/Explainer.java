@@ -73,6 +73,10 @@ public final class Explainer implements ExtendedExplainGenerator {
       return;
     }
     verdict(node, unplanned).ifPresent(verdict -> lines.add(label(node) + ": " + verdict));
+    if (node instanceof PythonExec || (unplanned && Settings.isEnabled(node.conf()))) {
+      GroupPlans.refusal(stockOf(node), node.conf())
+          .ifPresent(reason -> lines.add("  Spark's exchange and sort stay. " + reason));
+    }
     if (node instanceof PythonExec python) {
       for (PatchOutcome outcome : python.ownMetrics().patchOutcomes().value()) {
         lines.add("  " + outcome.describe());
@@ -98,8 +102,12 @@ public final class Explainer implements ExtendedExplainGenerator {
     Scala.list(node.subqueries()).forEach(subquery -> visit(subquery, false, lines, seen));
   }
 
+  private static SparkPlan stockOf(SparkPlan node) {
+    return node instanceof DelegatingExec delegating ? delegating.stock() : node;
+  }
+
   private static String label(SparkPlan node) {
-    SparkPlan stock = node instanceof DelegatingExec delegating ? delegating.stock() : node;
+    SparkPlan stock = stockOf(node);
     Set<String> names = new LinkedHashSet<>();
     stock
         .expressions()

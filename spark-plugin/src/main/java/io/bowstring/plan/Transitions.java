@@ -2,9 +2,13 @@ package io.bowstring.plan;
 
 import io.bowstring.catalyst.Scala;
 import io.bowstring.exec.AsUnsafe;
+import io.bowstring.exec.ChunksToColumnsExec;
 import io.bowstring.exec.CoalesceColumnsExec;
+import io.bowstring.exec.Format;
+import io.bowstring.exec.HashGroupsExec;
 import io.bowstring.exec.PythonExec;
 import io.bowstring.exec.SelectColumnsExec;
+import io.bowstring.shim.RoutedExchange;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +21,7 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.types.AnsiIntervalType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -28,6 +33,20 @@ final class Transitions {
   private Transitions() {}
 
   static SparkPlan remove(SparkPlan node) {
+    boolean takesChunks = node instanceof HashGroupsExec || node instanceof RoutedExchange;
+    if (takesChunks && GroupPlans.isChunked(node.children().head())) {
+      return node;
+    }
+    if (node instanceof HashGroupsExec groups) {
+      return overColumns(groups.stock())
+          .map(sort -> GroupPlans.hashed(sort, Format.COLUMNS))
+          .orElse(node);
+    }
+    if (node instanceof RoutedExchange) {
+      return overColumns(node)
+          .map(exchange -> GroupPlans.chunked((ShuffleExchangeExec) exchange, Format.COLUMNS))
+          .orElse(node);
+    }
     if (!(node instanceof PythonExec python) || python.supportsColumnar()) {
       return node;
     }
@@ -58,6 +77,8 @@ final class Transitions {
     } else if (rows instanceof ProjectExec project
         && SelectColumnsExec.ordinalsOf(project).isPresent()) {
       return overColumns(project).map(SelectColumnsExec::new);
+    } else if (GroupPlans.isChunked(rows)) {
+      return Optional.of(ChunksToColumnsExec.over(rows));
     } else if (rows instanceof CoalesceExec) {
       return overColumns(rows).map(CoalesceColumnsExec::new);
     } else if (rows instanceof UnionExec) {

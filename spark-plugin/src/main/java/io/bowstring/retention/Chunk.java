@@ -41,9 +41,6 @@ sealed interface Chunk extends AutoCloseable {
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record OnHeap(long[] packed) implements Chunk {
-    /** From this size on, G1 may give an array whole regions, and so up to twice its size. */
-    private static final long HUMONGOUS_BYTES = 512 * 1024;
-
     @Override
     public ArrowData rows() {
       return PackedArrays.unpack(packed);
@@ -51,8 +48,7 @@ sealed interface Chunk extends AutoCloseable {
 
     @Override
     public long cost() {
-      long bytes = (long) packed.length * Long.BYTES;
-      return bytes < HUMONGOUS_BYTES ? bytes : 2 * bytes;
+      return PackedArrays.heapBytes(packed);
     }
 
     @Override

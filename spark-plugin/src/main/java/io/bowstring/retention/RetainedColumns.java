@@ -9,10 +9,12 @@ import io.bowstring.runner.OperatorContext;
 import io.bowstring.transport.ProtocolViolation;
 import io.bowstring.vector.ArrowView;
 import io.bowstring.vector.Layout;
+import io.bowstring.vector.Selection;
 import io.bowstring.vector.SlicedVector;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.function.BiFunction;
+import java.util.function.IntBinaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -74,10 +76,19 @@ public final class RetainedColumns implements InputListener {
 
   @Override
   public void add(ColumnVector[] columns, int from, int count) {
+    keep(count, (done, rows) -> encoder.append(columns, from + done, rows));
+  }
+
+  @Override
+  public void add(Selection selection) {
+    keep(selection.count(), (done, rows) -> encoder.append(selection.slice(done, rows), null));
+  }
+
+  private void keep(int count, IntBinaryOperator append) {
     for (int done = 0; done < count; ) {
       Chunk chunk;
       try {
-        done += encoder.append(columns, from + done, Math.min(chunkRows, count - done));
+        done += append.applyAsInt(done, Math.min(chunkRows, count - done));
         chunk = seal();
       } finally {
         budget.settle();

@@ -11,15 +11,20 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.serializer.SerializerManager;
+import org.apache.spark.storage.BlockId;
+import org.apache.spark.storage.TempLocalBlockId;
 
 /**
- * Blocks written once and then read once, in order, encrypted as Spark's settings ask. Its queue
- * closes it, which deletes it.
+ * Blocks written once and then read once, in order, compressed and encrypted as Spark's settings
+ * ask. Its creator closes it, which deletes it.
  */
-final class SpillFile implements Closeable {
+public final class SpillFile implements Closeable {
   private static final int WORDS_PER_COPY = 8 * 1024;
+
+  private static final BlockId KIND = new TempLocalBlockId(new UUID(0, 0));
 
   private final SerializerManager serializers;
   private final Path file;
@@ -34,10 +39,10 @@ final class SpillFile implements Closeable {
     this.serializers = serializers;
     out =
         new DataOutputStream(
-            new BufferedOutputStream(serializers.wrapForEncryption(Files.newOutputStream(file))));
+            new BufferedOutputStream(serializers.wrapStream(KIND, Files.newOutputStream(file))));
   }
 
-  static SpillFile inLocalDirectory() throws IOException {
+  public static SpillFile inLocalDirectory() throws IOException {
     SparkEnv env = SparkEnv.get();
     return new SpillFile(
         Scala.second(env.blockManager().diskBlockManager().createTempLocalBlock()).toPath(),
@@ -48,11 +53,11 @@ final class SpillFile implements Closeable {
     return in == null;
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return unread == 0;
   }
 
-  void write(long[] block) throws IOException {
+  public void write(long[] block) throws IOException {
     out.writeInt(block.length);
     for (int done = 0; done < block.length; done += WORDS_PER_COPY) {
       int words = Math.min(WORDS_PER_COPY, block.length - done);
@@ -62,12 +67,18 @@ final class SpillFile implements Closeable {
     unread++;
   }
 
-  long[] read() throws IOException {
+  /** Returns the size of the file. */
+  public long finishWriting() throws IOException {
+    out.close();
+    return Files.size(file);
+  }
+
+  public long[] read() throws IOException {
     if (in == null) {
       out.close();
       in =
           new DataInputStream(
-              new BufferedInputStream(serializers.wrapForEncryption(Files.newInputStream(file))));
+              new BufferedInputStream(serializers.wrapStream(KIND, Files.newInputStream(file))));
     }
     long[] block = new long[in.readInt()];
     for (int done = 0; done < block.length; done += WORDS_PER_COPY) {

@@ -51,6 +51,11 @@ public final class OperatorContext {
     return output;
   }
 
+  /** The same for work that involves no worker. */
+  public static <T> Iterator<T> runUnreported(Function<OperatorContext, Iterator<T>> work) {
+    return run(OperatorMetrics.unreported(), WorkerOptions.NONE, work);
+  }
+
   public TaskContext taskContext() {
     return taskContext;
   }

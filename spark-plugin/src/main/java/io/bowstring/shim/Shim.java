@@ -14,4 +14,6 @@ public record Shim(
     ResultChecks resultChecks,
     Aggregates aggregates,
     Windows windows,
-    RowBuffers buffers) {}
+    RowBuffers buffers,
+    Exchanges exchanges,
+    Shuffles shuffles) {}

@@ -3,7 +3,7 @@ package io.bowstring.spec;
 import io.bowstring.catalyst.Attributes;
 import io.bowstring.catalyst.Scala;
 import io.bowstring.exec.Format;
-import io.bowstring.exec.PythonExecSpec;
+import io.bowstring.exec.GroupingSpec;
 import io.bowstring.operator.Operator;
 import io.bowstring.operator.grouped.CogroupedOperator;
 import io.bowstring.operator.grouped.GroupedSide;
@@ -13,14 +13,14 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.python.FlatMapCoGroupsInBatchExec;
 
 /** {@code cogroup} with {@code applyInPandas} or {@code applyInArrow}. */
-record CogroupedMapSpec() implements PythonExecSpec {
+record CogroupedMapSpec() implements GroupingSpec {
   @Override
   public boolean matches(SparkPlan node) {
     return node instanceof FlatMapCoGroupsInBatchExec;
   }
 
   @Override
-  public boolean writesColumns(Format input) {
+  public boolean writesColumns(SparkPlan node, Format input) {
     return true;
   }
 

@@ -32,7 +32,7 @@ record DataSourceScanSpec() implements PythonExecSpec {
   }
 
   @Override
-  public boolean writesColumns(Format input) {
+  public boolean writesColumns(SparkPlan node, Format input) {
     return true;
   }
 

@@ -3,7 +3,7 @@ package io.bowstring.spec;
 import io.bowstring.catalyst.Attributes;
 import io.bowstring.catalyst.Scala;
 import io.bowstring.exec.Format;
-import io.bowstring.exec.PythonExecSpec;
+import io.bowstring.exec.GroupingSpec;
 import io.bowstring.operator.Operator;
 import io.bowstring.operator.grouped.GroupedOperator;
 import io.bowstring.operator.grouped.GroupedSide;
@@ -14,14 +14,14 @@ import org.apache.spark.sql.execution.python.FlatMapGroupsInArrowExec;
 import org.apache.spark.sql.execution.python.FlatMapGroupsInBatchExec;
 
 /** {@code applyInPandas} and {@code applyInArrow}. */
-record GroupedMapSpec() implements PythonExecSpec {
+record GroupedMapSpec() implements GroupingSpec {
   @Override
   public boolean matches(SparkPlan node) {
     return node instanceof FlatMapGroupsInBatchExec;
   }
 
   @Override
-  public boolean writesColumns(Format input) {
+  public boolean writesColumns(SparkPlan node, Format input) {
     return true;
   }
 

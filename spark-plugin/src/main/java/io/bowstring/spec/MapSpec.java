@@ -26,7 +26,7 @@ record MapSpec() implements PythonExecSpec {
   }
 
   @Override
-  public boolean writesColumns(Format input) {
+  public boolean writesColumns(SparkPlan node, Format input) {
     return true;
   }
 

@@ -24,7 +24,7 @@ record PickledScalarSpec() implements PythonExecSpec {
   }
 
   @Override
-  public boolean writesColumns(Format input) {
+  public boolean writesColumns(SparkPlan node, Format input) {
     return input == Format.COLUMNS;
   }
 

@@ -30,7 +30,7 @@ record ScalarSpec(boolean sourceBatches) implements PythonExecSpec {
   }
 
   @Override
-  public boolean writesColumns(Format input) {
+  public boolean writesColumns(SparkPlan node, Format input) {
     // Rows cost less to keep as they are.
     return input == Format.COLUMNS;
   }

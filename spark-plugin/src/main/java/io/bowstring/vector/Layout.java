@@ -131,4 +131,9 @@ public record Layout(Kind kind, DataType type, boolean nullable, List<Layout> ch
   public boolean isViewable() {
     return kind != Kind.CONVERTED && children.stream().allMatch(Layout::isViewable);
   }
+
+  /** How many arrays it has, at any depth. */
+  public int arrays() {
+    return 1 + children.stream().mapToInt(Layout::arrays).sum();
+  }
 }

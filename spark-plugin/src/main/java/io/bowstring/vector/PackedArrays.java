@@ -9,6 +9,9 @@ import org.apache.spark.unsafe.Platform;
 public final class PackedArrays {
   private static final int WORDS_PER_ARRAY = 5;
 
+  /** From this size on, G1 may give an array whole regions, and so up to twice its size. */
+  private static final long HUMONGOUS_BYTES = 512 * 1024;
+
   private final long[] block;
   private int next;
 
@@ -24,6 +27,16 @@ public final class PackedArrays {
 
   public static ArrowData unpack(long[] block) {
     return new PackedArrays(block).read();
+  }
+
+  public static int lengthOf(long[] block) {
+    return (int) block[0];
+  }
+
+  /** What Spark's memory manager should count for a block. */
+  public static long heapBytes(long[] block) {
+    long bytes = (long) block.length * Long.BYTES;
+    return bytes < HUMONGOUS_BYTES ? bytes : 2 * bytes;
   }
 
   private static long wordsFor(ArrowData array) {

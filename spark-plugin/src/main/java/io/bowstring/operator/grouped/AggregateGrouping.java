@@ -2,7 +2,7 @@ package io.bowstring.operator.grouped;
 
 import io.bowstring.catalyst.Attributes;
 import io.bowstring.catalyst.SortedGroups;
-import io.bowstring.input.Input;
+import io.bowstring.input.Group;
 import io.bowstring.shim.AggregateParts;
 import io.bowstring.shim.Shims;
 import java.util.Collections;
@@ -19,14 +19,14 @@ import org.apache.spark.sql.internal.SQLConf;
  */
 public record AggregateGrouping(AggregateParts parts, List<Attribute> columns) implements Grouping {
   @Override
-  public Iterator<Group> groupsOf(Input input) {
-    if (!input.rows().hasNext()) {
+  public Iterator<Group> cut(Iterator<InternalRow> sorted) {
+    if (!sorted.hasNext()) {
       return Collections.emptyIterator();
     }
     Iterator<InternalRow> rows =
         parts.hasSessions()
-            ? Shims.get().aggregates().mergeSessions(input.rows(), parts, columns, SQLConf.get())
-            : input.rows();
+            ? Shims.get().aggregates().mergeSessions(sorted, parts, columns, SQLConf.get())
+            : sorted;
     return parts.keys().isEmpty()
         ? List.<Group>of(new RowGroup(new UnsafeRow(), rows)).iterator()
         : SortedGroups.of(rows, Attributes.expressions(parts.grouping()), columns, RowGroup::new);

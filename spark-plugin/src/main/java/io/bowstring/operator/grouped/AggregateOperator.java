@@ -3,8 +3,10 @@ package io.bowstring.operator.grouped;
 import io.bowstring.catalyst.Attributes;
 import io.bowstring.catalyst.Iterators;
 import io.bowstring.catalyst.Scala;
+import io.bowstring.input.Group;
 import io.bowstring.input.Input;
 import io.bowstring.input.InputCursor;
+import io.bowstring.input.InputListener;
 import io.bowstring.input.InputProjection;
 import io.bowstring.ipc.ResultFormat;
 import io.bowstring.operator.Arguments;
@@ -53,13 +55,16 @@ public record AggregateOperator(
             groups,
             group -> {
               keptKeys.add(group.key());
-              return group.cursor(projection);
+              return group.cursor(projection, InputListener.NONE);
             });
     Iterator<ColumnarBatch> batches =
         Worker.run(
             context,
             arguments.runner(functions, parts.evalType(), offsets, settings),
-            GroupStreams.of(arguments.writer(context, GroupStreams.limits(), settings), cursors),
+            GroupStreams.of(
+                arguments.writer(context, GroupStreams.limits(), settings),
+                cursors,
+                InputListener.NONE),
             new ArrowResultDecoder(context, ResultFormat.flat(Attributes.schema(results))));
     List<Attribute> joined = Attributes.concat(keys, results);
     return keptKeys.join(

@@ -4,8 +4,10 @@ import io.bowstring.catalyst.Iterators;
 import io.bowstring.catalyst.SortedGroups;
 import io.bowstring.catalyst.UdfChains;
 import io.bowstring.input.ArrowInputWriter;
+import io.bowstring.input.Group;
 import io.bowstring.input.Input;
 import io.bowstring.input.InputCursor;
+import io.bowstring.input.InputListener;
 import io.bowstring.input.InputProjection;
 import io.bowstring.ipc.ResultFormat;
 import io.bowstring.operator.ColumnarOperator;
@@ -58,8 +60,8 @@ public record CogroupedOperator(
             pairs,
             pair ->
                 List.of(
-                    pair.left().orElse(NO_ROWS).cursor(ofLeft),
-                    pair.right().orElse(NO_ROWS).cursor(ofRight)));
+                    pair.left().orElse(NO_ROWS).cursor(ofLeft, InputListener.NONE),
+                    pair.right().orElse(NO_ROWS).cursor(ofRight, InputListener.NONE)));
     int[][] offsets = {ArrayUtils.addAll(left.offsets(), right.offsets())};
     return Worker.run(
         context,
@@ -72,7 +74,7 @@ public record CogroupedOperator(
                     left.schema(),
                     right.schema(),
                     settings),
-        new GroupStreams(writers, groups),
+        new GroupStreams(writers, groups, InputListener.NONE),
         new ArrowResultDecoder(context, ResultFormat.wrapped(output)));
   }
 }

@@ -16,11 +16,14 @@ import org.apache.spark.sql.internal.SQLConf;
 final class GroupStreams implements Outbox.Producer {
   private final List<ArrowInputWriter> writers;
   private final Iterator<List<InputCursor>> groups;
+  private final InputListener listener;
   private List<InputCursor> group;
   private int side;
   private boolean started;
 
-  GroupStreams(List<ArrowInputWriter> writers, Iterator<List<InputCursor>> groups) {
+  GroupStreams(
+      List<ArrowInputWriter> writers, Iterator<List<InputCursor>> groups, InputListener listener) {
+    this.listener = listener;
     this.writers = writers;
     this.groups = groups;
   }
@@ -33,10 +36,11 @@ final class GroupStreams implements Outbox.Producer {
   }
 
   /** Groups with one side, as the running Spark sends them. */
-  static Outbox.Producer of(ArrowInputWriter writer, Iterator<InputCursor> groups) {
+  static Outbox.Producer of(
+      ArrowInputWriter writer, Iterator<InputCursor> groups, InputListener listener) {
     return Shims.get().batching().streamsEachGroup()
-        ? new GroupStreams(List.of(writer), Iterators.map(groups, List::of))
-        : new SingleStream(writer, groups, InputListener.NONE);
+        ? new GroupStreams(List.of(writer), Iterators.map(groups, List::of), listener)
+        : new SingleStream(writer, groups, listener);
   }
 
   @Override
@@ -57,6 +61,7 @@ final class GroupStreams implements Outbox.Producer {
       writers.get(0).startStream(out);
     }
     writers.get(side).writeBatch(out, group.get(side));
+    out.carry(listener.endBatch());
     if (!group.get(side).hasNext()) {
       writers.get(side++).endStream(out);
       if (side < group.size()) {

@@ -4,7 +4,9 @@ import io.bowstring.catalyst.Attributes;
 import io.bowstring.catalyst.Iterators;
 import io.bowstring.catalyst.UdfChains;
 import io.bowstring.input.ArrowInputWriter;
+import io.bowstring.input.Group;
 import io.bowstring.input.Input;
+import io.bowstring.input.InputListener;
 import io.bowstring.input.InputProjection;
 import io.bowstring.ipc.ResultFormat;
 import io.bowstring.operator.ColumnarOperator;
@@ -53,7 +55,10 @@ public record GroupedOperator(
                     new int[][] {side.offsets()},
                     wrapped ? Attributes.wrap(columns) : columns,
                     settings),
-        GroupStreams.of(writer, Iterators.map(groups, group -> group.cursor(projection))),
+        GroupStreams.of(
+            writer,
+            Iterators.map(groups, group -> group.cursor(projection, InputListener.NONE)),
+            InputListener.NONE),
         new ArrowResultDecoder(context, ResultFormat.wrapped(output)));
   }
 }

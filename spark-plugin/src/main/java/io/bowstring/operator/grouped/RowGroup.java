@@ -1,5 +1,6 @@
 package io.bowstring.operator.grouped;
 
+import io.bowstring.input.Group;
 import java.util.Iterator;
 import org.apache.spark.sql.catalyst.InternalRow;
 

@@ -1,9 +1,10 @@
 package io.bowstring.operator.grouped;
 
 import io.bowstring.catalyst.SortedGroups;
-import io.bowstring.input.Input;
+import io.bowstring.input.Group;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 
@@ -11,7 +12,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 public record SortedGrouping(List<? extends Expression> keys, List<Attribute> columns)
     implements Grouping {
   @Override
-  public Iterator<Group> groupsOf(Input input) {
-    return SortedGroups.of(input.rows(), keys, columns, RowGroup::new);
+  public Iterator<Group> cut(Iterator<InternalRow> rows) {
+    return SortedGroups.of(rows, keys, columns, RowGroup::new);
   }
 }

@@ -2,7 +2,7 @@ package io.bowstring.operator.grouped;
 
 import io.bowstring.catalyst.Attributes;
 import io.bowstring.catalyst.Iterators;
-import io.bowstring.input.Input;
+import io.bowstring.input.Group;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -16,8 +16,8 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
  */
 public record WindowGrouping(List<Expression> keys, List<Attribute> columns) implements Grouping {
   @Override
-  public Iterator<Group> groupsOf(Input input) {
-    return new Partitions(input.rows(), Attributes.projection(keys, columns));
+  public Iterator<Group> cut(Iterator<InternalRow> rows) {
+    return new Partitions(rows, Attributes.projection(keys, columns));
   }
 
   private static final class Partitions implements Iterator<Group> {

@@ -21,6 +21,8 @@ public final class Spark40Shim {
         new ResultChecks40(),
         new Aggregates40(),
         new Windows40(),
-        new RowBuffers40());
+        new RowBuffers40(),
+        new Exchanges40(),
+        new Shuffles40());
   }
 }

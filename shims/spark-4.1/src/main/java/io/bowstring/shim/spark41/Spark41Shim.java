@@ -2,6 +2,7 @@ package io.bowstring.shim.spark41;
 
 import io.bowstring.shim.Shim;
 import io.bowstring.shim.spark40.ArrowSchemas40;
+import io.bowstring.shim.spark40.Exchanges40;
 import io.bowstring.shim.spark40.PoolMaps40;
 
 /** The parts for Spark 4.1. */
@@ -22,6 +23,8 @@ public final class Spark41Shim {
         new ResultChecks41(),
         new Aggregates41(),
         new Windows41(),
-        new RowBuffers41());
+        new RowBuffers41(),
+        new Exchanges40(),
+        new Shuffles41());
   }
 }

@@ -1,6 +1,7 @@
 package io.bowstring.shim.spark42;
 
 import io.bowstring.shim.Shim;
+import io.bowstring.shim.spark40.Exchanges40;
 import io.bowstring.shim.spark40.PoolMaps40;
 import io.bowstring.shim.spark41.Aggregates41;
 import io.bowstring.shim.spark41.ArgumentOffsets41;
@@ -29,6 +30,8 @@ public final class Spark42Shim {
         new ResultChecks41(),
         new Aggregates41(),
         new Windows42(),
-        new RowBuffers41());
+        new RowBuffers41(),
+        new Exchanges40(),
+        new Shuffles42());
   }
 }

@@ -9,6 +9,7 @@ import io.bowstring.shim.spark41.RowBuffers41;
 import io.bowstring.shim.spark41.Sessions41;
 import io.bowstring.shim.spark41.TableRunners41;
 import io.bowstring.shim.spark42.Runners42;
+import io.bowstring.shim.spark42.Shuffles42;
 import io.bowstring.shim.spark42.Windows42;
 
 /** The parts for Spark 4.3. */
@@ -29,6 +30,8 @@ public final class Spark43Shim {
         new ResultChecks41(),
         new Aggregates41(),
         new Windows42(),
-        new RowBuffers41());
+        new RowBuffers41(),
+        new Exchanges43(),
+        new Shuffles42());
   }
 }

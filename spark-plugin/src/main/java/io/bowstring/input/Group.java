@@ -1,7 +1,5 @@
-package io.bowstring.operator.grouped;
+package io.bowstring.input;
 
-import io.bowstring.input.InputCursor;
-import io.bowstring.input.InputProjection;
 import java.util.Iterator;
 import org.apache.spark.sql.catalyst.InternalRow;
 
@@ -9,9 +7,10 @@ import org.apache.spark.sql.catalyst.InternalRow;
 public interface Group {
   InternalRow key();
 
+  /** Unsafe rows, each valid until the next is asked for. */
   Iterator<InternalRow> rows();
 
-  default InputCursor cursor(InputProjection values) {
-    return values.cursor(rows());
+  default InputCursor cursor(InputProjection values, InputListener listener) {
+    return values.cursor(rows(), listener);
   }
 }
