@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pyspark.sql import DataFrame, SparkSession
 
@@ -33,12 +33,9 @@ class Case:
     warms_at_full_size: bool = False
     # Fail, rather than add a footnote, if an accelerator leaves the hand-off to Spark.
     must_accelerate: bool = False
+    settings: Mapping[str, str] = field(default_factory=dict)
 
     is_fresh = False
-
-    @property
-    def settings(self) -> Mapping[str, str]:
-        return {}
 
     @property
     def inputs(self) -> tuple[str, ...]:

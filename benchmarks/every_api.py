@@ -9,7 +9,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 from pyspark.util import PythonEvalType
 
-from benchmarks import udf_queries
+from benchmarks import group_queries, udf_queries
 from benchmarks.map_functions import arrow_identity, pandas_identity
 
 Transform = Callable[[DataFrame], DataFrame]
@@ -76,8 +76,8 @@ QUERIES: dict[str, Transform] = {
     "pandas_udf": _of_last_column(_functions.pandas_udf),
     "udf": _of_last_column(F.udf, useArrow=True),
     "beside-udf": _beside_a_udf,
-    "applyInArrow": _keyed(udf_queries.grouped_arrow),
-    "applyInPandas": _keyed(udf_queries.grouped_pandas),
+    "applyInArrow": _keyed(group_queries.grouped_arrow),
+    "applyInPandas": _keyed(group_queries.grouped_pandas),
     "cogroup": _keyed(_cogrouped),
     "aggregate": _keyed(_aggregate),
     "window": _keyed(_window),

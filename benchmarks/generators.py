@@ -95,6 +95,13 @@ def _nested(ids: Ids, random: Random) -> dict[str, pa.Array]:
     return {"id": pa.array(ids), "order": order}
 
 
+def nested_groups(ids: Ids, random: Random) -> dict[str, pa.Array]:
+    lengths = random.integers(0, 9, len(ids))
+    readings = pa.ListArray.from_arrays(offsets(lengths), pa.array(random.random(lengths.sum())))
+    keys = pa.array(random.integers(0, 1000, len(ids)))
+    return {"key": keys, **_nested(ids, random), "readings": readings}
+
+
 def _maps(ids: Ids, random: Random) -> dict[str, pa.Array]:
     sizes = random.integers(0, 9, len(ids))
     position_in_map = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
@@ -125,6 +132,9 @@ SYNTHETIC = {
     "embeddings": Synthetic(483_000, _embeddings),
     "large-groups": Synthetic(6_000_000, _grouped(lambda ids: ids % 1000)),
     "small-groups": Synthetic(400_000, _grouped(lambda ids: ids // 20)),
+    "tiny-groups": Synthetic(100, _grouped(lambda ids: ids % 10), files=1, scales=False),
+    "distinct-keys": Synthetic(50_000, _grouped(lambda ids: ids)),
+    "skewed-groups": Synthetic(3_000_000, _grouped(lambda ids: np.where(ids % 10, -1, ids % 9990))),
     "nulls": Synthetic(3_000_000, _mostly_null),
     "nested": Synthetic(250_000, _nested),
     "maps": Synthetic(600_000, _maps),

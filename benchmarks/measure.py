@@ -193,12 +193,17 @@ def _repeat_for(seconds: float, action: Callable[[], Outcome]) -> None:
 
 
 def _time(timed: Callable[[], Outcome], assignment: Assignment, measurement: Measurement) -> None:
+    # A fresh application starts its session in the timed part.
+    counts_shuffle = ENGINES[assignment.engine].has_jvm and not CASES[measurement.case].is_fresh
     for _ in range(assignment.repeats):
+        shuffled_before = _bytes_shuffled_so_far() if counts_shuffle else 0
         with Usage() as usage:
             outcome = timed()
         measurement.runs.append(usage.seconds)
         measurement.cpu_runs.append(usage.cpu_seconds)
         measurement.peak_runs.append(usage.peak_bytes)
+        if counts_shuffle:
+            measurement.shuffle_runs.append(_bytes_shuffled_so_far() - shuffled_before)
     measurement.answers["timed"] = json.dumps(outcome.answer())
     nodes = ENGINES[assignment.engine].nodes
     if nodes and outcome.executed is not None:
@@ -207,6 +212,12 @@ def _time(timed: Callable[[], Outcome], assignment: Assignment, measurement: Mea
         measurement.accelerated = all(node in final_plan for node in nodes)
         if CASES[measurement.case].must_accelerate and not measurement.accelerated:
             raise AssertionError(f"Expected {nodes} in:\n{final_plan}")
+
+
+def _bytes_shuffled_so_far() -> int:
+    context: Any = SparkSession.active().sparkContext._jsc.sc()
+    context.listenerBus().waitUntilEmpty()
+    return int(context.statusStore().executorSummary("driver").totalShuffleWrite())
 
 
 def progress_line(measurement: Measurement) -> str:

@@ -51,6 +51,7 @@ def figures(name: str, results: Results) -> str:
         _table(["Measure", "Target", "Measured", "Met"], (_verdict(t, own) for t in suite.targets)),
         (_grids if suite.is_grid else _times)(own, measured, engines),
         _split(own, measured, engines) if suite.shows_split else "",
+        _shuffled(own, measured, engines) if suite.shows_shuffle else "",
         _reasons(own.values()),
     ]
     return "\n\n".join(filter(None, sections))
@@ -117,6 +118,17 @@ def _split(results: Results, cases: Sequence[str], engines: Sequence[str]) -> st
     ]
     table = _table(["Case", *_labels(engines)], rows)
     return f"Seconds in the user's function + the rest:\n\n{table}"
+
+
+def _shuffled(results: Results, cases: Sequence[str], engines: Sequence[str]) -> str:
+    def cell(each: Measurement) -> str:
+        return f"{each.shuffled_bytes.middle / 1e3:,.0f}"
+
+    counted = [engine for engine in engines if ENGINES[engine].has_jvm]
+    rows = [
+        [_name(case), *(_cell(results, case, engine, cell) for engine in counted)] for case in cases
+    ]
+    return f"Kilobytes shuffled:\n\n{_table(['Case', *_labels(counted)], rows)}"
 
 
 def _grids(results: Results, cases: Sequence[str], engines: Sequence[str]) -> str:

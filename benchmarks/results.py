@@ -30,6 +30,8 @@ class Measurement:
     runs: list[float] = field(default_factory=list)
     cpu_runs: list[float] = field(default_factory=list)
     peak_runs: list[float] = field(default_factory=list)
+    # Bytes written to shuffle files, on engines that have a JVM.
+    shuffle_runs: list[float] = field(default_factory=list)
     # CPU time inside the user's functions, from a run that is not among the timed ones.
     function_cpu_seconds: float | None = None
     # By what was checked: the timed run, or the sample.
@@ -49,6 +51,10 @@ class Measurement:
     @property
     def peak_bytes(self) -> Spread:
         return self._spread(self.peak_runs)
+
+    @property
+    def shuffled_bytes(self) -> Spread:
+        return self._spread(self.shuffle_runs)
 
     @property
     def function_seconds(self) -> Spread:

@@ -18,3 +18,5 @@ class Suite:
     is_grid: bool = False
     # Also reports the time in the user's function and outside it.
     shows_split: bool = False
+    # Also reports the bytes that each engine shuffled.
+    shows_shuffle: bool = False

@@ -15,18 +15,20 @@ import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, SparkSession
 
 from benchmarks import DATA, business_data
-from benchmarks.generators import SYNTHETIC, Synthetic
+from benchmarks.generators import SYNTHETIC, Synthetic, nested_groups
 from benchmarks.models import MODELS
 
 FIVE_TABLES = ("numeric", "mixed", "50-columns", "embeddings", "lineitem")
 TENFOLD = "numeric-tenfold"
 
-_LINEITEM_SCALE_FACTOR = 0.5  # About 500 MB as Arrow.
+_LINEITEM_ROWS = 3_000_000  # About 500 MB as Arrow.
+_LINEITEM_ROWS_PER_SCALE_FACTOR = 6_000_000
+_SIZED = {**business_data.GENERATORS, "nested-groups": nested_groups}
 _SAMPLE_FRACTION = 0.1
 
 
 def sized(table: str, rows: int) -> str:
-    """The name of a table from business_data.py that has this many rows at full scale."""
+    """The name of a table that has this many rows at full scale."""
     return f"{table}-{rows}"
 
 
@@ -62,8 +64,11 @@ class Tables:
         return path
 
     def _generate(self, name: str, folder: Path) -> None:
+        table, _, rows = name.rpartition("-")
         if name == "lineitem":
-            self._generate_lineitem(folder)
+            self._generate_lineitem(_LINEITEM_ROWS, folder)
+        elif table == "lineitem":
+            self._generate_lineitem(int(rows), folder)
         elif name == TENFOLD:
             for file in self.path("numeric").iterdir():
                 for copy in range(10):
@@ -73,11 +78,9 @@ class Tables:
         elif name in SYNTHETIC:
             self._generate_synthetic(SYNTHETIC[name], folder)
         else:
-            table, _, rows = name.rpartition("-")
             # At any scale, every order must find its customer.
             scales = name != sized("customers", business_data.ORDERING_CUSTOMERS)
-            generate = business_data.GENERATORS[table]
-            self._generate_synthetic(Synthetic(int(rows), generate, scales=scales), folder)
+            self._generate_synthetic(Synthetic(int(rows), _SIZED[table], scales=scales), folder)
 
     def _generate_synthetic(self, table: Synthetic, folder: Path) -> None:
         rows = self.rows(table.rows) if table.scales else table.rows
@@ -85,9 +88,10 @@ class Tables:
             columns = table.generate(ids, np.random.default_rng(part))
             pq.write_table(pa.table(columns), folder / f"part-{part}.parquet", compression="snappy")
 
-    def _generate_lineitem(self, folder: Path) -> None:
+    def _generate_lineitem(self, rows: int, folder: Path) -> None:
         generator = Path(sys.executable).with_name("tpchgen-cli")
-        scale_factor = f"--scale-factor={max(_LINEITEM_SCALE_FACTOR * self.scale, 0.001):f}"
+        factor = rows / _LINEITEM_ROWS_PER_SCALE_FACTOR * self.scale
+        scale_factor = f"--scale-factor={max(factor, 0.001):f}"
         options = ["--tables=lineitem", "--parts=8", "--quiet", f"--output-dir={folder}"]
         subprocess.run([str(generator), "parquet", scale_factor, *options], check=True)
         for file in (folder / "lineitem").iterdir():

@@ -3,6 +3,7 @@
 from benchmarks.suites import (
     collect,
     examples,
+    groups,
     jobs,
     map_in_arrow,
     pandas_udfs,
@@ -24,6 +25,7 @@ SUITES = {
     "tasks": tasks.SUITE,
     "sources": sources.SUITE,
     "udfs": udfs.SUITE,
+    "groups": groups.SUITE,
     "pandas": pandas_udfs.SUITE,
     "collect": collect.SUITE,
     "polars": polars_frames.SUITE,

@@ -9,7 +9,7 @@ import pandas as pd
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from benchmarks import actions, udf_queries
+from benchmarks import actions
 from benchmarks.case import Case
 from benchmarks.map_functions import pandas_identity
 from benchmarks.suite import Suite
@@ -29,14 +29,10 @@ SUITE = Suite(
     [
         *(Case(table, table, pandas_identity, actions.count) for table in FIVE_TABLES),
         Case("embeddings-udf", "embeddings", _halve_embeddings),
-        Case("small-groups", "small-groups", udf_queries.grouped_pandas),
     ],
     [
         against_fastest_peer("Identity `mapInPandas`", [f"pandas/{t}" for t in FIVE_TABLES], 2),
         against_fastest_peer("`mapInPandas` on `array<float>`", ["pandas/embeddings"], 3),
         against_fastest_peer("`pandas_udf` returning `array<float>`", ["pandas/embeddings-udf"], 3),
-        against_fastest_peer(
-            "`applyInPandas`, 20,000 groups of 20 rows,", ["pandas/small-groups"], 3
-        ),
     ],
 )
