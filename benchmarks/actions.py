@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from pyspark.sql import Column, DataFrame, is_remote
 from pyspark.sql import functions as F
 from pyspark.sql.types import ArrayType, DecimalType, MapType, StructField, StructType
+
+_NESTED = (ArrayType, MapType, StructType)
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,20 @@ def count(df: DataFrame) -> Outcome:
 
 def consume(df: DataFrame) -> Outcome:
     """Spark reads every value of the result, into a checksum."""
-    return _aggregate(df, F.count("*"), F.sum(F.hash(*map(_hashable, df.schema))))
+    return _aggregate(df, F.count("*"), _checksum(df.schema))
+
+
+def consume_nested(df: DataFrame) -> Outcome:
+    """As `consume`. Sail cannot hash nested values, so it has only to count them.
+
+    The answer is therefore that of the flat columns. The sample compares the rest among the JVMs.
+    """
+    nested = [field for field in df.schema if isinstance(field.dataType, _NESTED)]
+    flat = [field for field in df.schema if field not in nested]
+    reads = [F.count(each.name) if is_remote() else _checksum([each]) for each in nested]
+    executed = df.agg(F.count("*"), _checksum(flat), *reads)
+    (row,) = executed.collect()
+    return Outcome(lambda: list(row)[:2], executed)
 
 
 def discard(df: DataFrame) -> Outcome:
@@ -46,14 +61,17 @@ def scan_columns(df: DataFrame) -> Outcome:
 
 
 def is_flat(df: DataFrame) -> bool:
-    nested = (ArrayType, MapType, StructType)
-    return not any(isinstance(field.dataType, nested) for field in df.schema)
+    return not any(isinstance(field.dataType, _NESTED) for field in df.schema)
 
 
 def _aggregate(df: DataFrame, *aggregates: Column) -> Outcome:
     executed = df.agg(*aggregates)
     (row,) = executed.collect()
     return Outcome(lambda: list(row), executed)
+
+
+def _checksum(fields: Iterable[StructField]) -> Column:
+    return F.sum(F.hash(*map(_hashable, fields)))
 
 
 def _hashable(field: StructField) -> Column:

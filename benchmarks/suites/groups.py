@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from pyspark.sql import DataFrame
 
+from benchmarks import actions
 from benchmarks import group_queries as queries
 from benchmarks.case import Case
 from benchmarks.engines import USUAL_ENGINES
@@ -26,7 +27,8 @@ def _lineitem(name: str, rows: int, query: _Query, engines: tuple[str, ...]) -> 
 
 
 def _nested(name: str, rows: int, query: _Query, engines: tuple[str, ...]) -> Case:
-    return Case(f"nested-{name}", sized("nested-groups", rows), query, engines=engines)
+    table = sized("nested-groups", rows)
+    return Case(f"nested-{name}", table, query, actions.consume_nested, engines)
 
 
 # Each has 1,000 groups, and rows enough to take stock Spark about 4 to 8 seconds on two cores:
