@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Callable
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -115,9 +116,13 @@ def side_by_side(columns: Any) -> pd.DataFrame:
 
 
 def end_to_end(parts: list[Any]) -> Any:
-    """`pandas.concat` along rows, under a new index, with a shortcut for one such Series."""
-    if len(parts) == 1 and _are_aligned_series(parts) and blocks.options_are_default():
-        return blocks.make_series(blocks.series_values(parts[0]).copy(), parts[0].name)
+    """`pandas.concat` along rows, under a new index, with a shortcut for such Series."""
+    if all(_are_aligned_series([part]) for part in parts) and blocks.options_are_default():
+        first, *others = map(blocks.series_values, parts)
+        if not others:
+            return blocks.make_series(first.copy(), parts[0].name)
+        if all(type(each) is np.ndarray and each.dtype == first.dtype for each in (first, *others)):
+            return blocks.make_series(np.concatenate([first, *others]), parts[0].name)
     return pd.concat(parts, ignore_index=True)
 
 

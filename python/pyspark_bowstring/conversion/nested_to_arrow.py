@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import itertools
+import operator
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from pyspark_bowstring.conversion.arrow_types import FLOATS, INTEGERS, SCALARS, TypeId
+from pyspark_bowstring.conversion.arrow_types import FLOATS, INTEGERS, SCALARS, STRINGS, TypeId
 from pyspark_bowstring.conversion.blocks import Values
 from pyspark_bowstring.conversion.masks import nan_mask
 
@@ -22,14 +23,24 @@ _TARGETS_BY_DTYPE: dict[Any, frozenset[int]] = {
     np.dtype(bool): frozenset((TypeId.BOOLEAN,)),
 }
 
+# Not float32, whose NaN PyArrow makes null in an array, and keeps among PySpark's scalars.
+_ELEMENT_DTYPES: dict[int, Any] = {
+    pa.from_numpy_dtype(name).id: np.dtype(name)
+    for name in ("int8", "int16", "int32", "int64", "float64")
+}
+_DIMENSIONS = operator.attrgetter("ndim")
+_DTYPE = operator.attrgetter("dtype")
+
 
 def write_lists(column: Values, target: pa.ListType) -> pa.Array | None:
-    if target.value_type.id not in SCALARS:
-        return None
     values = column.tolist()
+    if target.value_type.id not in SCALARS:
+        return _write_plain(values, target)
     classes = set(map(type, values))
     if classes <= {list, _NONE}:
         return pa.array(values, target, from_pandas=True)
+    if target.value_type.id in STRINGS:
+        return _write_plain(values, target)
     if classes == {np.ndarray}:
         return _join_arrays(values, None, target)
     if classes == {np.ndarray, _NONE}:
@@ -39,19 +50,51 @@ def write_lists(column: Values, target: pa.ListType) -> pa.Array | None:
 
 
 def write_dicts(column: Values, target: pa.StructType) -> pa.Array | None:
-    names = {field.name for field in target if field.type.id in SCALARS}
-    if not names or len(names) != target.num_fields:
-        return None
+    return _write_plain(column.tolist(), target)
+
+
+def _write_plain(values: list[Any], target: pa.DataType) -> pa.Array | None:
+    return pa.array(values, target, from_pandas=True) if _are_plain(values, target) else None
+
+
+def _are_plain(values: list[Any], target: pa.DataType) -> bool:
+    """Whether PyArrow reads these values as it reads the copies that PySpark would make."""
+    if target.id == TypeId.STRUCT:
+        return _are_plain_dicts(values, target)
+    return target.id == TypeId.LIST and _are_plain_lists(values, target.value_type)
+
+
+def _are_plain_dicts(values: list[Any], target: pa.StructType) -> bool:
+    fields = list(target)
     # Metadata marks the structs that stand for variants and geometries.
-    if any(field.metadata for field in target):
-        return None
-    values = column.tolist()
+    if not 0 < len({field.name for field in fields if not field.metadata}) == len(fields):
+        return False
     if not set(map(type, values)) <= {dict, _NONE}:
-        return None
+        return False
+    dicts = list(filter(None, values))
     # PyArrow would match keys of bytes too, which PySpark drops.
-    if not set(map(type, itertools.chain.from_iterable(filter(None, values)))) <= {str}:
-        return None
-    return pa.array(values, target, from_pandas=True)
+    if not set(map(type, itertools.chain.from_iterable(dicts))) <= {str}:
+        return False
+    return all(
+        _are_plain(list(map(dict.get, dicts, itertools.repeat(field.name))), field.type)
+        for field in fields
+        if field.type.id not in SCALARS
+    )
+
+
+def _are_plain_lists(values: list[Any], element: pa.DataType) -> bool:
+    if not set(map(type, values)) <= {list, np.ndarray, _NONE}:
+        return False
+    arrays = [value for value in values if type(value) is np.ndarray]
+    if not set(map(_DIMENSIONS, arrays)) <= {1}:
+        return False
+    dtypes = set(map(_DTYPE, filter(len, arrays)))
+    if not dtypes <= {_ELEMENT_DTYPES.get(element.id, np.dtype(object))}:
+        return False
+    if element.id in SCALARS:
+        return True
+    lists = [*map(np.ndarray.tolist, arrays), *(each for each in values if type(each) is list)]
+    return _are_plain(list(itertools.chain.from_iterable(lists)), element)
 
 
 def _join_arrays(arrays: list[Values], nulls: Values, target: pa.ListType) -> pa.Array | None:

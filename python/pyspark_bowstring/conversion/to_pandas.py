@@ -13,8 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pyspark_bowstring.conversion import release_of
-from pyspark_bowstring.conversion.arrow_types import BINARIES, INTEGERS, NUMBERS, STRINGS, TypeId
+from pyspark_bowstring.conversion.arrow_types import BINARIES, INTEGERS, STRINGS, TypeId
 from pyspark_bowstring.conversion.blocks import IS_PANDAS_3, Values
+from pyspark_bowstring.conversion.nested_to_pandas import read_nested
 from pyspark_bowstring.conversion.repeats import is_repetitive
 
 
@@ -51,11 +52,19 @@ def read_column(column: pa.Array | pa.ChunkedArray, rules: ReadRules) -> Values 
 
 
 def _read_chunks(column: pa.ChunkedArray, rules: ReadRules) -> Values | None:
-    # Only these gain much, and for numbers a null in one chunk changes the dtype of all.
-    if column.type.id not in (TypeId.DECIMAL, TypeId.DATE):
+    type_id = column.type.id
+    if type_id in _NESTED:
+        return read_nested(column, masks_integers=rules.dialect is Dialect.MASKED)
+    if type_id in _ALWAYS_OBJECTS:
+        parts: list[Values] = [read_column(chunk, rules) for chunk in column.chunks]
+        return None if any(part is None for part in parts) else np.concatenate(parts)
+    if type_id not in _READERS:
         return None
-    parts: list[Values] = [read_column(chunk, rules) for chunk in column.chunks]
-    return None if any(part is None for part in parts) else np.concatenate(parts)
+    # Joined first, since a null in one chunk changes the dtype of all.
+    values = read_column(pa.concat_arrays(column.chunks), rules)
+    # PyArrow copies chunks into one array, so PySpark's is writable.
+    is_view = isinstance(values, np.ndarray) and not values.flags.writeable
+    return np.array(values) if is_view else values
 
 
 def _to_numpy(array: pa.Array, rules: ReadRules | None = None) -> Values:
@@ -158,31 +167,12 @@ def _read_decimals(array: pa.Array, rules: ReadRules) -> Values:
     return _convert_each_once(array, _make_decimals)
 
 
-def _read_lists(array: pa.Array, rules: ReadRules) -> Values | None:
-    if array.type.value_type.id not in NUMBERS or array.values.null_count:
-        return None
-    lengths = np.diff(array.offsets.to_numpy())
-    if array.null_count or len(array) < 2 or not 0 < lengths.min() == lengths.max():
-        return _to_numpy(array)
-    # Embeddings: NumPy cuts a matrix into rows faster than PyArrow slices at each offset.
-    return np.fromiter(array.flatten().to_numpy().reshape(len(array), -1), object, len(array))
+def _read_nested(array: pa.Array, rules: ReadRules) -> Values | None:
+    return read_nested(array, masks_integers=rules.dialect is Dialect.MASKED)
 
 
-_PLAIN_FIELDS = NUMBERS | STRINGS | {TypeId.BOOLEAN}
-
-
-def _read_dicts(array: pa.Array, rules: ReadRules) -> Values | None:
-    fields = list(array.type)
-    if not fields or len({field.name for field in fields}) != len(fields):
-        return None
-    for position, field in enumerate(fields):
-        if field.type.id not in _PLAIN_FIELDS:
-            return None
-        masks_integers = rules.dialect is Dialect.MASKED and field.type.id in INTEGERS
-        if masks_integers and array.field(position).null_count:
-            return None
-    return _to_numpy(array)
-
+_NESTED = frozenset((TypeId.LIST, TypeId.STRUCT))
+_ALWAYS_OBJECTS = STRINGS | BINARIES | {TypeId.DECIMAL, TypeId.DATE}
 
 _READERS: dict[int, Callable[[pa.Array, ReadRules], Values | None]] = {
     **dict.fromkeys(INTEGERS, _read_integers),
@@ -191,6 +181,5 @@ _READERS: dict[int, Callable[[pa.Array, ReadRules], Values | None]] = {
     TypeId.DATE: _read_dates,
     TypeId.TIMESTAMP: _read_timestamps,
     TypeId.DECIMAL: _read_decimals,
-    TypeId.LIST: _read_lists,
-    TypeId.STRUCT: _read_dicts,
+    **dict.fromkeys(_NESTED, _read_nested),
 }

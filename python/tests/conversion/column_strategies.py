@@ -36,16 +36,23 @@ SCALARS = [
     types.DecimalType(5, 0),
     types.DecimalType(38, 18),
 ]
+_TAG = types.StructType().add("s", "string").add("x", "double")
+_ITEM = types.StructType().add("n", "long").add("tags", types.ArrayType(_TAG))
 # Converted in bulk in both directions, as long as no element or field is null.
 NESTED = [
     *map(types.ArrayType, NUMBERS),
     types.StructType().add("n", "long").add("x", "double").add("s", "string").add("b", "boolean"),
+    types.ArrayType(types.StringType()),
+    types.ArrayType(_TAG),
+    types.StructType().add("longs", types.ArrayType(types.LongType())).add("tag", _TAG),
+    types.StructType().add("items", types.ArrayType(_ITEM)),
 ]
 LEFT_TO_PYSPARK = [
     types.NullType(),
     types.DayTimeIntervalType(),
-    types.ArrayType(types.StringType()),
     types.ArrayType(types.BooleanType()),
+    types.ArrayType(types.ArrayType(_TAG)),
+    types.StructType().add("floats", types.ArrayType(types.FloatType())),
     types.ArrayType(types.DecimalType(15, 2)),
     types.ArrayType(types.TimestampType()),
     types.ArrayType(types.ArrayType(types.IntegerType())),

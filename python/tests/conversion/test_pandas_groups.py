@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from column_strategies import ALL_TYPES, SCALARS, batches, examples, schema_of, schemas
+from column_strategies import ALL_TYPES, NESTED, SCALARS, batches, examples, schema_of, schemas
 from hypothesis import given
 from hypothesis import strategies as st
 from pyspark.sql import types
 from pyspark.util import PythonEvalType
 from udf_harness import (
+    RELEASE,
     Task,
     accelerated,
     assert_converted_in_bulk,
@@ -86,6 +87,25 @@ def test_groups_of_any_types(kind, schema, data):
 def test_small_groups_are_converted_in_bulk(kind, schema, data):
     groups = data.draw(st.lists(batches(schema, tame=True, min_rows=1), min_size=1, max_size=2))
     assert_converted_in_bulk(kind(schema, [[batch] for batch in groups]))
+
+
+@pytest.mark.parametrize("kind", [apply_in_pandas, cogroup, aggregate, window])
+@pytest.mark.parametrize("spark_type", SCALARS + NESTED, ids=lambda each: each.simpleString())
+@examples(5)
+@given(data=st.data())
+def test_a_group_of_several_batches_is_converted_in_bulk(kind, spark_type, data):
+    schema = schema_of(spark_type)
+    group = data.draw(st.lists(batches(schema, tame=True, min_rows=1), min_size=2, max_size=3))
+    # PySpark 4.2 converts each batch for these, and leaves it to pandas to reconcile the dtypes.
+    may_concat = RELEASE == (4, 2) and kind in (aggregate, window)
+    assert_converted_in_bulk(kind(schema, [group]), allowed={"concat"} if may_concat else set())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_null_changes_the_dtype_of_its_own_group_only(kind):
+    schema = schema_of(types.LongType())
+    whole, holed = (pa.record_batch([[1, last]], schema.names) for last in (2, None))
+    assert_same_as_pyspark(kind(schema, [[whole, whole], [whole, holed], [whole]]))
 
 
 @pytest.mark.parametrize("keys", [[], [1], [1, 0]], ids=str)

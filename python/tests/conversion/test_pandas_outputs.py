@@ -66,6 +66,23 @@ def test_each_odd_element(spark_type):
         assert_same_as_pyspark(returning_column(objects([element, None]), spark_type))
 
 
+@pytest.mark.parametrize(
+    "inner",
+    [types.LongType(), types.FloatType(), types.DoubleType(), types.StringType()]
+    + [types.BooleanType(), types.BinaryType(), types.StructType().add("n", "long")],
+    ids=lambda each: each.simpleString(),
+)
+def test_each_odd_element_deep_inside(inner):
+    spark_type = types.ArrayType(schema_of(types.ArrayType(inner)))
+    arrays = [np.array([1, np.nan][: 1 + ("f" in dtype)], dtype) for dtype in DTYPES]
+    arrays += [np.empty(0, dtype) for dtype in ("f8", "O", "U1")] + [np.array(["a"])]
+    wrapped = [
+        wrap([each]) for each in ODD_ELEMENTS for wrap in (list, lambda e: objects(e).values)
+    ]
+    for element in (*ODD_ELEMENTS, *arrays, *wrapped):
+        assert_same_as_pyspark(returning_column(objects([[{"c0": element}, None]]), spark_type))
+
+
 @examples(200)
 @given(st.lists(st.sampled_from(ODD_ELEMENTS), max_size=3), st.sampled_from(ALL_TYPES), SWITCH)
 def test_mixed_elements(elements, spark_type, safe):

@@ -85,7 +85,7 @@ def assert_same_as_pyspark(task):
     return expected
 
 
-def assert_converted_in_bulk(task):
+def assert_converted_in_bulk(task, allowed=frozenset()):
     """The outcome is PySpark's, and none of PySpark's converters ran to get it."""
     with calls_into_pyspark() as stock_calls:
         expected = run(worker.read_udfs, task)
@@ -94,7 +94,7 @@ def assert_converted_in_bulk(task):
     _assert_equal(actual, expected)
     assert isinstance(expected.result, list), expected.result
     assert stock_calls.keys() & _STOCK_CONVERTERS
-    slow_calls = calls.keys() & (_STOCK_CONVERTERS | {"concat"})
+    slow_calls = calls.keys() & (_STOCK_CONVERTERS | {"concat"}) - allowed
     assert not slow_calls, slow_calls
 
 
