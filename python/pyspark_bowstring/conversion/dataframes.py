@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Callable
+from typing import Any, Callable, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,55 @@ def read_series(
     if rules.dialect is Dialect.ARROW and not blocks.IS_PANDAS_3 and not values.flags.writeable:
         values = values.copy()
     return blocks.make_series(values, name)
+
+
+class BareColumn(NamedTuple):
+    """Stands for a Series that would only be copied into a DataFrame."""
+
+    values: blocks.Values
+    name: str
+
+
+def read_bare_column(
+    column: pa.Array | pa.ChunkedArray, name: str | None, rules: ReadRules
+) -> BareColumn | pd.Series | None:
+    """As `read_series`, for a column that goes only to `side_by_side` and `first_value`."""
+    # A DataFrame of pandas 3 shares the values, and copies on write while their Series lives.
+    if blocks.IS_PANDAS_3 or name is None:
+        return read_series(column, name, rules)
+    values = read_column(column, rules) if blocks.options_are_default() else None
+    return None if values is None else BareColumn(values, name)
+
+
+def _as_series(column: Any) -> Any:
+    return blocks.make_series(*column) if type(column) is BareColumn else column
+
+
+def first_value(column: BareColumn | pd.Series) -> Any:
+    if (
+        type(column) is BareColumn
+        and type(column.values) is np.ndarray
+        and column.values.dtype.kind in "biufO"
+    ):
+        return column.values[0]
+    return _as_series(column).iloc[0]
+
+
+_DTYPES_OF_SCALARS: dict[type, Any] = {
+    **dict.fromkeys((int, np.int64), np.int64),
+    **dict.fromkeys((float, np.float64), np.float64),
+    **dict.fromkeys((bool, np.bool_), np.bool_),
+}
+
+
+def repeated(value: Any, rows: int) -> pd.Series:
+    """A Series with the dtype that pandas infers for `value`. Its index is not specified."""
+    dtype = _DTYPES_OF_SCALARS.get(type(value))
+    fits = dtype is not np.int64 or -(2**63) <= value < 2**63
+    if dtype is not None and fits and blocks.options_are_default():
+        return blocks.make_series(np.full(rows, value, dtype), None)
+    series = pd.Series([value])
+    return series if rows == 1 else series.repeat(rows)
 
 
 def read_dataframe(
@@ -110,6 +159,10 @@ def labels_of(dataframe: Any) -> list[str | int] | None:
 
 def side_by_side(columns: Any) -> pd.DataFrame:
     """`pandas.concat` along columns, with a shortcut for Series that were just converted."""
+    if set(map(type, columns)) == {BareColumn}:
+        values, names = zip(*columns)
+        return blocks.make_dataframe(values, names)
+    columns = list(map(_as_series, columns))
     if _are_aligned_series(columns) and blocks.options_are_default():
         return blocks.join_series(columns)
     return pd.concat(columns, axis=1)

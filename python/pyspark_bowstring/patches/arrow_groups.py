@@ -12,9 +12,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Callable
 
 import pyarrow as pa
-from pyspark.serializers import SpecialLengths, write_int
+from pyspark.serializers import SpecialLengths, read_int, write_int
 from pyspark.sql.pandas.serializers import ArrowStreamSerializer
 
+from pyspark_bowstring.patches.group_streams import Loader, StreamReader, loader_like
 from pyspark_bowstring.patches.rebinding import rebind
 from pyspark_bowstring.patches.recent_results import remember_recent, same_schema
 
@@ -22,6 +23,7 @@ Batches = list[pa.RecordBatch]
 
 _WRAPPERS = ("wrap_grouped_map_arrow_udf", "wrap_cogrouped_map_arrow_udf")
 _START_MARKER_BYTES = 4
+_LARGEST_SERIALIZED_BATCH = 16 * 1024
 
 
 def accelerate(read_udfs: Callable[..., Any], release: tuple[int, ...]) -> Callable[..., Any]:
@@ -38,7 +40,20 @@ def _read_udfs(
         return parts
     stock_loop, profiler, deserializer, serializer = parts
     loop = _Loop(udf, stock_loop, serializer, has_struct=release >= (4, 2) and len(udf.sides) == 1)
-    return loop.run, profiler, deserializer, _BatchSerializer()
+    unwraps = release == (4, 1) and len(udf.sides) == 1
+    loader = Loader(_load_unwrapped) if unwraps else loader_like(deserializer)
+    return loop.run, profiler, loader, _BatchSerializer()
+
+
+def _load_unwrapped(stream: Any) -> Iterator[Batches]:
+    """PySpark 4.1 builds a schema for each batch that it takes out of its struct."""
+    reader = StreamReader()
+    while read_int(stream):
+        yield _unwrapped(reader.batches(stream))
+
+
+def _unwrapped(batches: Iterable[pa.RecordBatch]) -> Batches:
+    return [pa.RecordBatch.from_struct_array(batch.column(0)) for batch in batches]
 
 
 class _Udf:
@@ -148,7 +163,7 @@ class _Loop:
     def _arguments(self, group: list[Any]) -> list[Any]:
         sides = self._udf.sides
         if self._has_struct:
-            group = [pa.RecordBatch.from_struct_array(batch.column(0)) for batch in group]
+            group = _unwrapped(group)
         inputs = list(zip(sides, group if len(sides) > 1 else [group]))
         arguments = [side.table(batches) for side, batches in inputs]
         if self._udf.parameter_count > len(sides):
@@ -190,11 +205,26 @@ class _BatchSerializer(ArrowStreamSerializer):
     """Sends batches that are already packed."""
 
     def dump_stream(self, batches: Iterable[pa.RecordBatch], stream: Any) -> None:
-        def announced() -> Iterator[pa.RecordBatch]:
-            for position, batch in enumerate(batches):
-                if position == 0:
-                    write_int(SpecialLengths.START_ARROW_STREAM, stream)
+        stock: Any = super()
+        stock.dump_stream(self._without_small(batches, stream), stream)
+
+    def _without_small(
+        self, batches: Iterable[pa.RecordBatch], stream: Any
+    ) -> Iterator[pa.RecordBatch]:
+        """Writes each small batch in one piece. PyArrow's writer calls Python for each buffer."""
+        # Set by PySpark's pipelined mode.
+        flushes = getattr(self, "_flush_per_batch", False)
+        schema = None
+        for batch in batches:
+            if schema is None:
+                write_int(SpecialLengths.START_ARROW_STREAM, stream)
+                schema = batch.schema
+                yield batch
+            elif not flushes and _is_small(batch) and batch.schema.equals(schema):
+                stream.write(batch.serialize())
+            else:
                 yield batch
 
-        stock: Any = super()
-        stock.dump_stream(announced(), stream)
+
+def _is_small(batch: pa.RecordBatch) -> bool:
+    return bool(batch.get_total_buffer_size() <= _LARGEST_SERIALIZED_BATCH)

@@ -52,6 +52,8 @@ PANDAS_UDFS = Patch(
         f"{_WORKER}:wrap_grouped_map_pandas_udf",
         f"{_WORKER}:wrap_grouped_map_pandas_iter_udf",
         f"{_WORKER}:wrap_cogrouped_map_pandas_udf",
+        f"{_WORKER}:wrap_grouped_agg_pandas_udf",
+        f"{_WORKER}:wrap_unbounded_window_agg_pandas_udf",
     ),
     upstream=_ARROW_WORKER,
     eval_types=(

@@ -44,13 +44,14 @@ def _with_bulk_conversion(serializer: Any, release: tuple[int, ...]) -> type:
     class BulkSerializer(serializer):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **named: Any) -> None:
             super().__init__(*arguments, **named)
+            self.read_column = dataframes.read_series
             self._read_rules = ReadRules(Dialect.CLASSIC, self._timezone)
             self._write_rules = WriteRules(self._timezone, self._safecheck)
 
         @without_collections
         def arrow_to_pandas(self, column: Any, *index: int) -> Any:
             if not (self._df_for_struct and pa.types.is_struct(column.type)):
-                result = dataframes.read_series(column, column._name, self._read_rules)
+                result = self.read_column(column, column._name, self._read_rules)
             elif is_variant(column.type):
                 result = None
             else:

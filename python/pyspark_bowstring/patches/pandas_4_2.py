@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Callable
 
 import pandas as pd
 import pyarrow as pa
@@ -51,6 +51,7 @@ def _to_pandas(
     ndarray_as_list: bool = False,
     prefer_int_ext_dtype: bool = False,
     df_for_struct: bool = False,
+    read: Callable[..., Any] = dataframes.read_series,
 ) -> Any:
     options = {
         "timezone": timezone,
@@ -68,7 +69,7 @@ def _to_pandas(
     results = []
     for position, field in enumerate(implied.fields):
         column = batch.column(position)
-        result = _read(column, field, timezone, df_for_struct=df_for_struct)
+        result = _read(column, field, timezone, read, df_for_struct=df_for_struct)
         if result is None:
             result = _stock.ArrowArrayToPandasConversion.convert(
                 column, field.dataType, ser_name=field.name, **options
@@ -77,7 +78,14 @@ def _to_pandas(
     return results
 
 
-def _read(column: Any, field: types.StructField, timezone: str, *, df_for_struct: bool) -> Any:
+def _read(
+    column: Any,
+    field: types.StructField,
+    timezone: str,
+    read: Callable[..., Any],
+    *,
+    df_for_struct: bool,
+) -> Any:
     converters = _stock.ArrowArrayToPandasConversion
     spark_type = field.dataType
     # One string among a struct's fields sends all of them to the other converter.
@@ -86,7 +94,7 @@ def _read(column: Any, field: types.StructField, timezone: str, *, df_for_struct
     else:
         rules, stock = ReadRules(Dialect.MASKED, timezone), converters.convert_legacy
     if not (df_for_struct and isinstance(spark_type, types.StructType)):
-        return dataframes.read_series(column, field.name, rules)
+        return read(column, field.name, rules)
     fields = spark_type.fields
     return dataframes.read_dataframe(
         column,

@@ -13,17 +13,35 @@ from typing import Any, Callable
 import pyarrow as pa
 from pyspark.util import PythonEvalType
 
-from pyspark_bowstring.conversion.dataframes import end_to_end, side_by_side
+from pyspark_bowstring.conversion import dataframes
+from pyspark_bowstring.conversion.dataframes import end_to_end, first_value, repeated, side_by_side
+from pyspark_bowstring.patches.catalog import PANDAS_UDFS, PANDAS_WINDOWS
+from pyspark_bowstring.patches.group_streams import loader_like
+
+_GROUPED = {
+    getattr(PythonEvalType, name, None)
+    for name in (*PANDAS_UDFS.eval_types, *PANDAS_WINDOWS.eval_types)
+    if "GROUPED" in name or "WINDOW" in name
+}
+# Their columns reach nothing but our wrappers, which put them into a DataFrame.
+_WHOLE_FRAMES = (
+    PythonEvalType.SQL_GROUPED_MAP_PANDAS_UDF,
+    PythonEvalType.SQL_COGROUPED_MAP_PANDAS_UDF,
+)
 
 
 def replacing_loops(read_udfs: Callable[..., Any], release: tuple[int, ...]) -> Callable[..., Any]:
     loops = {getattr(PythonEvalType, name): loop for name, loop in _LOOPS.get(release, {}).items()}
 
     def read(pickler: Any, source: Any, eval_type: int, *rest: Any, **named: Any) -> Any:
-        loop, *others = read_udfs(pickler, source, eval_type, *rest, **named)
+        loop, profiler, loader, serializer = read_udfs(pickler, source, eval_type, *rest, **named)
         if eval_type in loops:
             loop = functools.partial(loops[eval_type], loop)
-        return (loop, *others)
+        if eval_type in _WHOLE_FRAMES and release < (4, 2):
+            loader.read_column = dataframes.read_bare_column
+        if eval_type in _GROUPED:
+            loader = loader_like(loader)
+        return loop, profiler, loader, serializer
 
     return read
 
@@ -44,9 +62,10 @@ class _Conversion:
             timezone=conf.timezone,
             prefer_int_ext_dtype=conf.prefer_int_ext_dtype,
         )
+        self.to_columns = functools.partial(self.to_series, read=dataframes.read_bare_column)
         self._verify = worker["verify_pandas_result"]
         self._convert = worker["PandasToArrowConversion"].convert
-        self._return_type, self._schema = task["return_type"], task["output_schema"]
+        self._return_type, self._schema = task.get("return_type"), task["output_schema"]
         self._by_name = conf.assign_cols_by_name
         self._options = {
             "timezone": conf.timezone,
@@ -59,7 +78,14 @@ class _Conversion:
 
     def to_batch(self, result: Any) -> pa.RecordBatch:
         self._verify(result, self._return_type, self._by_name, truncate_return_schema=False)
-        return self._convert([result], self._schema, **self._options)
+        return self.columns_to_batch([result])
+
+    def columns_to_batch(self, results: list[Any]) -> pa.RecordBatch:
+        return self._convert(results, self._schema, **self._options)
+
+
+def _joined(batches: list[pa.RecordBatch]) -> pa.RecordBatch | pa.Table:
+    return batches[0] if len(batches) == 1 else pa.Table.from_batches(batches).combine_chunks()
 
 
 def _dataframe(columns: Sequence[Any], offsets: Sequence[int]) -> Any:
@@ -67,7 +93,7 @@ def _dataframe(columns: Sequence[Any], offsets: Sequence[int]) -> Any:
 
 
 def _key(columns: Sequence[Any], offsets: Sequence[int]) -> tuple[Any, ...]:
-    return tuple([columns[offset].iloc[0] for offset in offsets])
+    return tuple([first_value(columns[offset]) for offset in offsets])
 
 
 def _map_groups(stock_loop: Any, split_index: int, groups: Iterable[Any]) -> Iterator[Any]:
@@ -75,8 +101,7 @@ def _map_groups(stock_loop: Any, split_index: int, groups: Iterable[Any]) -> Ite
 
     # A function of its own, so that a group's input is freed before its result is converted.
     def evaluate(batches: list[pa.RecordBatch]) -> Any:
-        table = pa.Table.from_batches(batches).combine_chunks() if batches else pa.table({})
-        columns = conversion.to_series(table)
+        columns = conversion.to_columns(_joined(batches) if batches else pa.table({}))
         values = _dataframe(columns, task["value_offsets"])
         key = () if task["num_udf_args"] == 1 else (_key(columns, task["key_offsets"]),)
         return task["grouped_udf"](*key, values)
@@ -109,7 +134,7 @@ def _map_cogroups(stock_loop: Any, split_index: int, cogroups: Iterable[Any]) ->
 
     def evaluate(sides: Sequence[list[pa.RecordBatch]]) -> Any:
         tables = [pa.Table.from_batches(batches) for batches in sides]
-        left_columns, right_columns = [conversion.to_series(table) for table in tables]
+        left_columns, right_columns = [conversion.to_columns(table) for table in tables]
         left = _dataframe(left_columns, task["left_value_offsets"])
         right = _dataframe(right_columns, task["right_value_offsets"])
         if task["num_udf_args"] == 2:
@@ -143,6 +168,33 @@ def _aggregate(stock_loop: Any, split_index: int, groups: Iterable[Any]) -> Iter
     return map(evaluate, groups)
 
 
+def _aggregate_batches(stock_loop: Any, split_index: int, groups: Iterable[Any]) -> Iterator[Any]:
+    """Serves windows too, where none of the task's functions has bounds."""
+    task, conversion = _captured_by(stock_loop), _Conversion(stock_loop)
+    is_window = "window_bound_types" in task
+
+    def evaluate(table: Any) -> list[Any]:
+        columns = conversion.to_series(table)
+        results = [
+            udf(
+                *[columns[offset] for offset in offsets],
+                **{name: columns[offset] for name, offset in named.items()},
+            )
+            for udf, offsets, named, _ in task["udfs"]
+        ]
+        return [repeated(result, table.num_rows if is_window else 1) for result in results]
+
+    for batches in filter(None, map(list, groups)):
+        yield conversion.columns_to_batch(evaluate(_joined(batches)))
+
+
+def _windows(stock_loop: Any, split_index: int, groups: Iterable[Any]) -> Iterator[Any]:
+    if set(_captured_by(stock_loop)["window_bound_types"]) == {"unbounded"}:
+        return _aggregate_batches(stock_loop, split_index, groups)
+    results: Iterator[Any] = stock_loop(split_index, groups)
+    return results
+
+
 _LOOPS: dict[tuple[int, ...], dict[str, Callable[..., Iterator[Any]]]] = {
     (4, 2): {
         "SQL_GROUPED_MAP_PANDAS_UDF": _map_groups,
@@ -153,5 +205,7 @@ _LOOPS: dict[tuple[int, ...], dict[str, Callable[..., Iterator[Any]]]] = {
         "SQL_GROUPED_MAP_PANDAS_UDF": _map_groups,
         "SQL_GROUPED_MAP_PANDAS_ITER_UDF": _map_batches,
         "SQL_COGROUPED_MAP_PANDAS_UDF": _map_cogroups,
+        "SQL_GROUPED_AGG_PANDAS_UDF": _aggregate_batches,
+        "SQL_WINDOW_AGG_PANDAS_UDF": _windows,
     },
 }

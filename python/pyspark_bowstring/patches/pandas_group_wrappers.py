@@ -1,6 +1,6 @@
-"""Calls an `applyInPandas` function for one group, where PySpark has a wrapper for that.
+"""Calls a pandas function for one group, where PySpark has a wrapper for that.
 
-PySpark's wrappers spend most of a small group's time in `pandas.concat`.
+PySpark's wrappers spend most of a small group's time in `pandas.concat` or `pandas.Series`.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ import functools
 from collections.abc import Iterator, Mapping
 from typing import Any, Callable
 
-from pyspark_bowstring.conversion.dataframes import side_by_side
+from pyspark_bowstring.conversion.dataframes import first_value, repeated, side_by_side
 
 
 def replacements(
@@ -20,11 +20,10 @@ def replacements(
         key_parameters = len(argspec.args) - sides
         if key_parameters not in (0, 1):
             return worker[name](function, return_type, argspec, conf)
-        if release >= (4, 2):
-            by_name, sent_type = conf.assign_cols_by_name, return_type
-        else:
-            by_name = worker["assign_cols_by_name"](conf)
-            sent_type = worker["to_arrow_type"](return_type, worker["use_large_var_types"](conf))
+        by_name = (
+            conf.assign_cols_by_name if release >= (4, 2) else worker["assign_cols_by_name"](conf)
+        )
+        sent_type = _sent_type(worker, release, return_type, conf)
 
         def checked(result: Any) -> Any:
             verify(result, return_type, by_name, truncate_return_schema=False)
@@ -33,7 +32,45 @@ def replacements(
         call = _Call(function, checked, sent_type, release, wants_key=key_parameters == 1)
         return getattr(call, method)
 
-    return {name: functools.partial(wrap, name) for name in _WRAPPERS if name in worker}
+    return {
+        **{name: functools.partial(wrap, name) for name in _WRAPPERS if name in worker},
+        **{
+            name: functools.partial(_wrap_aggregate, worker, release, count_rows)
+            for name, count_rows in _AGGREGATES.items()
+            if name in worker
+        },
+    }
+
+
+def _wrap_aggregate(
+    worker: Mapping[str, Any],
+    release: tuple[int, ...],
+    count_rows: Callable[[Any], int],
+    function: Any,
+    positional: Any,
+    named: Any,
+    return_type: Any,
+    conf: Any,
+) -> Any:
+    call, offsets = worker["wrap_kwargs_support"](function, positional, named)
+    sent_type = _sent_type(worker, release, return_type, conf)
+    return offsets, lambda *columns: (repeated(call(*columns), count_rows(columns)), sent_type)
+
+
+def _sent_type(
+    worker: Mapping[str, Any], release: tuple[int, ...], return_type: Any, conf: Any
+) -> Any:
+    if release >= (4, 2):
+        return return_type
+    large_types = worker["use_large_var_types"](conf)
+    return worker["to_arrow_type"](return_type, prefers_large_types=large_types)
+
+
+# How many rows each wrapper's result has, given the function's arguments.
+_AGGREGATES: dict[str, Callable[[Any], int]] = {
+    "wrap_grouped_agg_pandas_udf": lambda columns: 1,
+    "wrap_unbounded_window_agg_pandas_udf": lambda columns: len(columns[0]),
+}
 
 
 # The method of `_Call` that stands in for each, and how many groups it takes.
@@ -83,4 +120,4 @@ class _Call:
 
     def _key(self, keys: Any) -> tuple[Any, ...]:
         """The arguments that come before the data."""
-        return (tuple([series[0] for series in keys]),) if self._wants_key else ()
+        return (tuple([first_value(column) for column in keys]),) if self._wants_key else ()

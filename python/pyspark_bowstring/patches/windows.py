@@ -29,7 +29,7 @@ def accelerate(read_udfs: Callable[..., Any], release: tuple[int, ...]) -> Calla
         chosen = slicing if bounds == {"bounded"} else converting
         return chosen(pickler, udfs, eval_type, runner_conf, eval_conf)
 
-    return read
+    return replacing_loops(read, release)
 
 
 class _Sliceable:

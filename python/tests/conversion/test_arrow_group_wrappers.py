@@ -1,5 +1,8 @@
 """`applyInArrow` on groups and cogroups behaves as it does in PySpark."""
 
+import io
+from unittest import mock
+
 import pyarrow as pa
 import pytest
 from column_strategies import ALL_TYPES, batches, examples, schema_of, schemas
@@ -14,7 +17,9 @@ from udf_harness import (
     assert_same_as_pyspark,
     calls_into_pyspark,
     group_offsets,
+    input_stream,
     run,
+    set_up,
 )
 
 SCHEMA = schema_of(types.LongType(), types.StringType())
@@ -109,3 +114,23 @@ def test_more_groups_cost_no_more_type_checks(kind):
         return calls["verify_arrow_result"] + calls["enforce_schema"]
 
     assert count_checks(5) == count_checks(1) == 1
+
+
+@both_kinds
+def test_small_and_large_groups_in_turn(kind):
+    sizes = [1, 5000, 2, 3, 5000, 1]
+    groups = [[pa.record_batch([range(n), ["a"] * n], SCHEMA.names)] for n in sizes]
+    assert len(assert_same_as_pyspark(kind(SCHEMA, groups, lambda table: table)).result) == 6
+
+
+@both_kinds
+def test_more_small_groups_cost_no_more_readers_and_one_write_each(kind):
+    def count(group_count):
+        task = kind(SCHEMA, [[BATCH]] * group_count, lambda table: table)
+        function, _, reader, writer = set_up(accelerated, task)
+        output = mock.Mock(wraps=io.BytesIO(), closed=False)
+        with mock.patch.object(pa.ipc, "open_stream", wraps=pa.ipc.open_stream) as open_stream:
+            writer.dump_stream(function(0, reader.load_stream(input_stream(task))), output)
+        return open_stream.call_count, output.write.call_count - group_count
+
+    assert count(5) == count(1)

@@ -1,5 +1,6 @@
 """Grouped, cogrouped, aggregate and window UDFs behave as they do in PySpark."""
 
+import decimal
 import gc
 from unittest import mock
 
@@ -19,7 +20,9 @@ from udf_harness import (
     assert_converted_in_bulk,
     assert_same_as_pyspark,
     group_offsets,
+    input_stream,
     run,
+    set_up,
 )
 
 
@@ -136,6 +139,48 @@ def test_any_choice_of_keys_and_values(keys, values, wants_key):
         inputs=[[[one], [other]], [[empty], [other]], [[one], [empty]]],
     )
     assert_same_as_pyspark(task)
+
+
+@pytest.mark.parametrize("kind", [aggregate, window])
+@pytest.mark.parametrize(
+    "result",
+    [
+        1,
+        -(2**63),
+        2**63,
+        2**70,
+        1.5,
+        np.nan,
+        True,
+        np.int64(3),
+        np.float64(2),
+        np.True_,
+        np.float32(0.1),
+        np.int8(1),
+        None,
+        "1",
+        [1],
+        decimal.Decimal(1),
+    ],
+    ids=repr,
+)
+def test_aggregates_of_any_class(kind, result):
+    task = kind(None, [[pa.record_batch([[1, 2]], ["c0"])]])._replace(function=lambda _: result)
+    for spark_type in SCALARS:
+        assert_same_as_pyspark(task._replace(return_type=spark_type))
+
+
+@pytest.mark.parametrize("kind", [apply_in_pandas, cogroup, aggregate, window])
+def test_a_group_of_numbers_needs_no_series_constructor_or_stream_reader(kind):
+    schema = schema_of(types.LongType())
+    task = kind(schema, [[pa.record_batch([[1, 2]], schema.names)]] * 3)
+    function, _, reader, _ = set_up(accelerated, task)
+    with mock.patch.object(pd.Series, "__init__") as constructor:
+        with mock.patch.object(pa.ipc, "open_stream", wraps=pa.ipc.open_stream) as open_stream:
+            assert len(list(function(0, reader.load_stream(input_stream(task))))) == 3
+    assert not constructor.called
+    # PySpark 4.0 has one stream for all groups, except for cogroups.
+    assert open_stream.call_count == (RELEASE == (4, 0) and kind is not cogroup)
 
 
 def test_window_frames_are_sliced_without_pandas_indexers():

@@ -68,8 +68,15 @@ def test_each_odd_element(spark_type):
 
 @pytest.mark.parametrize(
     "inner",
-    [types.LongType(), types.FloatType(), types.DoubleType(), types.StringType()]
-    + [types.BooleanType(), types.BinaryType(), types.StructType().add("n", "long")],
+    [
+        types.LongType(),
+        types.FloatType(),
+        types.DoubleType(),
+        types.StringType(),
+        types.BooleanType(),
+        types.BinaryType(),
+        types.StructType().add("n", "long"),
+    ],
     ids=lambda each: each.simpleString(),
 )
 def test_each_odd_element_deep_inside(inner):
