@@ -38,7 +38,7 @@ def replacements(worker: Mapping[str, Any]) -> dict[str, Any]:
     converting: Any = getattr(serializers, "ArrowStreamPandasSerializer", ())
     for name, value in worker.items():
         if isinstance(value, type) and issubclass(value, converting):
-            classes[name] = rebind_class(value, classes)
+            classes[name] = rebind_class(value, {**classes, "from_arrow_schema": _spark_schema_of})
     return classes
 
 
@@ -64,7 +64,7 @@ def _to_pandas(
     if struct_in_pandas != "dict" or ndarray_as_list or prefer_int_ext_dtype:
         return stock(batch, schema=schema, **options)
     implied = _spark_schema_of(batch.schema)
-    if batch.num_columns == 0 or (schema is not None and schema != implied):
+    if batch.num_columns == 0 or schema not in (None, implied):
         return stock(batch, schema=schema, **options)
     results = []
     for position, field in enumerate(implied.fields):

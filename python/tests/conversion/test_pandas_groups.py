@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from pyspark.sql import types
 from pyspark.util import PythonEvalType
 from udf_harness import (
+    IS_PANDAS_3,
     RELEASE,
     Task,
     accelerated,
@@ -99,6 +100,10 @@ def test_small_groups_are_converted_in_bulk(kind, schema, data):
 def test_a_group_of_several_batches_is_converted_in_bulk(kind, spark_type, data):
     schema = schema_of(spark_type)
     group = data.draw(st.lists(batches(schema, tame=True, min_rows=1), min_size=2, max_size=3))
+    if IS_PANDAS_3 and kind is cogroup and spark_type == types.StringType():
+        # PySpark cannot send back the strings that it handed over in chunks.
+        assert_same_as_pyspark(kind(schema, [group]))
+        return
     # PySpark 4.2 converts each batch for these, and leaves it to pandas to reconcile the dtypes.
     may_concat = RELEASE == (4, 2) and kind in (aggregate, window)
     assert_converted_in_bulk(kind(schema, [group]), allowed={"concat"} if may_concat else set())
@@ -175,9 +180,10 @@ def test_a_group_of_numbers_needs_no_series_constructor_or_stream_reader(kind):
     schema = schema_of(types.LongType())
     task = kind(schema, [[pa.record_batch([[1, 2]], schema.names)]] * 3)
     function, _, reader, _ = set_up(accelerated, task)
-    with mock.patch.object(pd.Series, "__init__") as constructor:
-        with mock.patch.object(pa.ipc, "open_stream", wraps=pa.ipc.open_stream) as open_stream:
-            assert len(list(function(0, reader.load_stream(input_stream(task))))) == 3
+    constructing = mock.patch.object(pd.Series, "__init__")
+    opening = mock.patch.object(pa.ipc, "open_stream", wraps=pa.ipc.open_stream)
+    with constructing as constructor, opening as open_stream:
+        assert len(list(function(0, reader.load_stream(input_stream(task))))) == 3
     assert not constructor.called
     # PySpark 4.0 has one stream for all groups, except for cogroups.
     assert open_stream.call_count == (RELEASE == (4, 0) and kind is not cogroup)
