@@ -1,5 +1,6 @@
 """Grouped, cogrouped, aggregate and window UDFs behave as they do in PySpark."""
 
+import decimal
 import gc
 from unittest import mock
 
@@ -7,18 +8,22 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from column_strategies import ALL_TYPES, SCALARS, batches, examples, schema_of, schemas
+from column_strategies import ALL_TYPES, NESTED, SCALARS, batches, examples, schema_of, schemas
 from hypothesis import given
 from hypothesis import strategies as st
 from pyspark.sql import types
 from pyspark.util import PythonEvalType
 from udf_harness import (
+    IS_PANDAS_3,
+    RELEASE,
     Task,
     accelerated,
     assert_converted_in_bulk,
     assert_same_as_pyspark,
     group_offsets,
+    input_stream,
     run,
+    set_up,
 )
 
 
@@ -88,6 +93,29 @@ def test_small_groups_are_converted_in_bulk(kind, schema, data):
     assert_converted_in_bulk(kind(schema, [[batch] for batch in groups]))
 
 
+@pytest.mark.parametrize("kind", [apply_in_pandas, cogroup, aggregate, window])
+@pytest.mark.parametrize("spark_type", SCALARS + NESTED, ids=lambda each: each.simpleString())
+@examples(5)
+@given(data=st.data())
+def test_a_group_of_several_batches_is_converted_in_bulk(kind, spark_type, data):
+    schema = schema_of(spark_type)
+    group = data.draw(st.lists(batches(schema, tame=True, min_rows=1), min_size=2, max_size=3))
+    if IS_PANDAS_3 and kind is cogroup and spark_type == types.StringType():
+        # PySpark cannot send back the strings that it handed over in chunks.
+        assert_same_as_pyspark(kind(schema, [group]))
+        return
+    # PySpark 4.2 converts each batch for these, and leaves it to pandas to reconcile the dtypes.
+    may_concat = RELEASE == (4, 2) and kind in (aggregate, window)
+    assert_converted_in_bulk(kind(schema, [group]), allowed={"concat"} if may_concat else set())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_null_changes_the_dtype_of_its_own_group_only(kind):
+    schema = schema_of(types.LongType())
+    whole, holed = (pa.record_batch([[1, last]], schema.names) for last in (2, None))
+    assert_same_as_pyspark(kind(schema, [[whole, whole], [whole, holed], [whole]]))
+
+
 @pytest.mark.parametrize("keys", [[], [1], [1, 0]], ids=str)
 @pytest.mark.parametrize("values", [[], [1], [1, 0, 1]], ids=str)
 @pytest.mark.parametrize("wants_key", [False, True])
@@ -116,6 +144,49 @@ def test_any_choice_of_keys_and_values(keys, values, wants_key):
         inputs=[[[one], [other]], [[empty], [other]], [[one], [empty]]],
     )
     assert_same_as_pyspark(task)
+
+
+@pytest.mark.parametrize("kind", [aggregate, window])
+@pytest.mark.parametrize(
+    "result",
+    [
+        1,
+        -(2**63),
+        2**63,
+        2**70,
+        1.5,
+        np.nan,
+        True,
+        np.int64(3),
+        np.float64(2),
+        np.True_,
+        np.float32(0.1),
+        np.int8(1),
+        None,
+        "1",
+        [1],
+        decimal.Decimal(1),
+    ],
+    ids=repr,
+)
+def test_aggregates_of_any_class(kind, result):
+    task = kind(None, [[pa.record_batch([[1, 2]], ["c0"])]])._replace(function=lambda _: result)
+    for spark_type in SCALARS:
+        assert_same_as_pyspark(task._replace(return_type=spark_type))
+
+
+@pytest.mark.parametrize("kind", [apply_in_pandas, cogroup, aggregate, window])
+def test_a_group_of_numbers_needs_no_series_constructor_or_stream_reader(kind):
+    schema = schema_of(types.LongType())
+    task = kind(schema, [[pa.record_batch([[1, 2]], schema.names)]] * 3)
+    function, _, reader, _ = set_up(accelerated, task)
+    constructing = mock.patch.object(pd.Series, "__init__")
+    opening = mock.patch.object(pa.ipc, "open_stream", wraps=pa.ipc.open_stream)
+    with constructing as constructor, opening as open_stream:
+        assert len(list(function(0, reader.load_stream(input_stream(task))))) == 3
+    assert not constructor.called
+    # PySpark 4.0 has one stream for all groups, except for cogroups.
+    assert open_stream.call_count == (RELEASE == (4, 0) and kind is not cogroup)
 
 
 def test_window_frames_are_sliced_without_pandas_indexers():
