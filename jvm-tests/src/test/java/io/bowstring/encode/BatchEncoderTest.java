@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bowstring.ipc.RandomTable;
 import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.Region;
+import io.bowstring.vector.Segments;
+import io.bowstring.vector.Selection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -40,7 +42,13 @@ final class BatchEncoderTest {
       assertThat(
               batches.stream()
                   .flatMap(batch -> EncodedRows.of(table.schema(), batch.data()).stream()))
-          .isEqualTo(Arrays.stream(ids).mapToObj(id -> EncodedRows.of(table).get(10 * Segments.segmentOf(id) + Segments.rowOf(id))).toList());
+          .isEqualTo(
+              Arrays.stream(ids)
+                  .mapToObj(
+                      id ->
+                          EncodedRows.of(table)
+                              .get(10 * Segments.segmentOf(id) + Segments.rowOf(id)))
+                  .toList());
       batches.forEach(EncodedBatch::close);
     }
   }

@@ -5,6 +5,8 @@ import io.bowstring.ipc.RandomTable;
 import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.ArrowView;
 import io.bowstring.vector.Layout;
+import io.bowstring.vector.PackedArrays;
+import io.bowstring.vector.Segments;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -16,6 +18,7 @@ import org.apache.spark.sql.execution.RowToColumnConverter;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnVector;
 
 /** Between random tables, Spark's vectors and encoded batches. */
 public final class EncodedRows {
@@ -31,6 +34,20 @@ public final class EncodedRows {
   public static BatchEncoder encoderFor(
       StructType schema, BatchLimits limits, BufferAllocator allocator) {
     return new BatchEncoder(BatchFormat.internal(Layout.of(schema)), limits, allocator);
+  }
+
+  /** The table in segments of so many rows. */
+  public static Segments segmentsOf(RandomTable table, int rows, BufferAllocator allocator) {
+    Segments segments = new Segments(Layout.of(table.schema()));
+    ColumnVector[] vectors = vectorsOf(table);
+    try (BatchEncoder encoder = encoderFor(table.schema(), BatchLimits.NONE, allocator)) {
+      for (int from = 0; from < table.rows().size(); from += rows) {
+        encoder.append(vectors, from, rows);
+        segments.add(PackedArrays.pack(encoder.finish()));
+        encoder.reset();
+      }
+    }
+    return segments;
   }
 
   public static List<UnsafeRow> of(RandomTable table) {

@@ -40,12 +40,15 @@ record GatheredGroup(UnsafeRow key, GroupSorter sorter, Supplier<UnsafeProjectio
         while (taken < limit && !batch.isFull() && hasRows()) {
           int wanted = limit - taken;
           Selection sent =
-              sorter.read(
-                  rows -> values.append(rows.slice(0, Math.min(wanted, rows.count())), batch));
+              sorter.read(rows -> append(rows.slice(0, Math.min(wanted, rows.count())), batch));
           listener.add(sent);
           taken += sent.count();
         }
         return taken;
+      }
+
+      private int append(Selection rows, BatchEncoder batch) {
+        return values.append(values.isPlainColumns() ? rows : sorter.together(rows), batch);
       }
     };
   }

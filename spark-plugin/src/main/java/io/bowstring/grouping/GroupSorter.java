@@ -31,6 +31,8 @@ final class GroupSorter extends MemoryConsumer {
   /** Less is kept even if the manager grants nothing, so that runs do not become countless. */
   private static final long SMALLEST_RUN_BYTES = 2 << 20;
 
+  private static final int FEWEST_ROWS_COPIED = 128;
+
   private record Numbered(SortedRun run, int number) {}
 
   private final OperatorContext context;
@@ -43,6 +45,7 @@ final class GroupSorter extends MemoryConsumer {
   /** Among equal keys the earlier run comes first, which keeps rows in their order of arrival. */
   private final PriorityQueue<Numbered> merge;
 
+  private final SegmentCutter cutter;
   private HashedRows hashed;
   private long residentBytes;
   private long peakBytes;
@@ -58,13 +61,14 @@ final class GroupSorter extends MemoryConsumer {
         new PriorityQueue<>(
             Comparator.<Numbered, InternalRow>comparing(each -> each.run().key(), ordering)
                 .thenComparingInt(Numbered::number));
+    cutter = new SegmentCutter(layout, context.allocator());
     context.onClose(this::close);
   }
 
   void addAll(InputCursor rows) {
-    try (SegmentCutter cutter = new SegmentCutter(layout, context.allocator())) {
+    try (SegmentCutter incoming = new SegmentCutter(layout, context.allocator())) {
       while (rows.hasNext()) {
-        boolean isFull = add(cutter.cut(rows, grouping.maxRowsInMemory()));
+        boolean isFull = add(incoming.cut(rows, grouping.maxRowsInMemory()));
         if (isFull || !charge()) {
           spillAll();
         }
@@ -139,6 +143,14 @@ final class GroupSorter extends MemoryConsumer {
     return rows.slice(0, taken);
   }
 
+  /**
+   * For a reader that takes a row at a time: the first of {@code rows}, copied together if they are
+   * many, since it would wait for memory at each.
+   */
+  synchronized Selection together(Selection rows) {
+    return rows.count() < FEWEST_ROWS_COPIED ? rows : Selection.whole(layout, cutter.cut(rows));
+  }
+
   @Override
   public long spill(long wanted, MemoryConsumer trigger) throws IOException {
     return trigger == this && residentBytes() < SMALLEST_RUN_BYTES ? 0 : spillAll();
@@ -149,7 +161,7 @@ final class GroupSorter extends MemoryConsumer {
       sortHashedRows();
       if (!runs.isEmpty() && runs.get(runs.size() - 1).isInMemory()) {
         TaskMetrics metrics = context.taskContext().taskMetrics();
-        metrics.incDiskBytesSpilled(runs.get(runs.size() - 1).spill(context.allocator()));
+        metrics.incDiskBytesSpilled(runs.get(runs.size() - 1).spill(cutter));
         metrics.incMemoryBytesSpilled(residentBytes);
         grouping.spillSize().add(residentBytes);
       }
@@ -162,6 +174,7 @@ final class GroupSorter extends MemoryConsumer {
 
   private void close() {
     synchronized (this) {
+      cutter.close();
       hashed = null;
       merge.clear();
       runs.forEach(IOUtils::closeQuietly);

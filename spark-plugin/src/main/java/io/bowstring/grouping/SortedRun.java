@@ -8,7 +8,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.Function;
-import org.apache.arrow.memory.BufferAllocator;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /** A position in sorted rows, which lie in memory until they are spilled. Its creator closes it. */
@@ -63,15 +62,13 @@ final class SortedRun implements Closeable {
   }
 
   /** Moves the rows that are left to a file, and returns its size. */
-  long spill(BufferAllocator allocator) throws IOException {
+  long spill(SegmentCutter cutter) throws IOException {
     file = SpillFile.inLocalDirectory();
     Selection left = block.rows().after(position);
-    try (SegmentCutter cutter = new SegmentCutter(left.segments().layout(), allocator)) {
-      while (left.count() > 0) {
-        long[] packed = cutter.cut(left);
-        file.write(packed);
-        left = left.after(PackedArrays.lengthOf(packed));
-      }
+    while (left.count() > 0) {
+      long[] packed = cutter.cut(left);
+      file.write(packed);
+      left = left.after(PackedArrays.lengthOf(packed));
     }
     block = null;
     return file.finishWriting();

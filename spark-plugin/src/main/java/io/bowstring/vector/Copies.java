@@ -8,6 +8,27 @@ public final class Copies {
 
   private Copies() {}
 
+  /**
+   * Without a branch for most values, since it may read and write {@link ArraySource#SLACK} more.
+   */
+  public static void withSlack(Object base, long offset, long target, long length) {
+    copySixteen(base, offset, target);
+    if (length > SHORT_COPY) {
+      Platform.copyMemory(base, offset, null, target, length);
+    } else {
+      for (int done = ArraySource.SLACK; done < (int) length; done += ArraySource.SLACK) {
+        copySixteen(base, offset + done, target + done);
+      }
+    }
+  }
+
+  private static void copySixteen(Object base, long offset, long target) {
+    long first = Platform.getLong(base, offset);
+    long second = Platform.getLong(base, offset + Long.BYTES);
+    Platform.putLong(null, target, first);
+    Platform.putLong(null, target + Long.BYTES, second);
+  }
+
   public static void toNative(Object base, long offset, long target, long length) {
     if (length > SHORT_COPY) {
       Platform.copyMemory(base, offset, null, target, length);

@@ -92,7 +92,7 @@ record GatheredArray(
       int segment = Segments.segmentOf(starts[range]);
       long source = array.slots[segment] + (long) width * Segments.rowOf(starts[range]);
       long bytes = (long) width * countOf(range);
-      Copies.toNative(array.blocks[segment], source, address, bytes);
+      Copies.withSlack(array.blocks[segment], source, address, bytes);
       address += bytes;
     }
   }
@@ -108,17 +108,29 @@ record GatheredArray(
   @Override
   public int[] sizes() {
     int[] sizes = new int[length];
+    if (counts == null && array.children.length == 0) {
+      return sizesOfSingleValues(sizes);
+    }
     int at = 0;
     for (int range = from; range < to; range++) {
       int segment = Segments.segmentOf(starts[range]);
       int row = Segments.rowOf(starts[range]);
-      if (counts == null) {
+      for (int end = row + countOf(range); row < end; row++) {
         sizes[at++] = (int) (offset(segment, row + 1) - offset(segment, row));
-      } else {
-        for (int end = row + counts[range]; row < end; row++) {
-          sizes[at++] = (int) (offset(segment, row + 1) - offset(segment, row));
-        }
       }
+    }
+    return sizes;
+  }
+
+  /** So short a loop keeps many cache misses in flight. */
+  private int[] sizesOfSingleValues(int[] sizes) {
+    long[][] blocks = array.blocks;
+    long[] slots = array.slots;
+    for (int i = 0; i < sizes.length; i++) {
+      int segment = Segments.segmentOf(starts[from + i]);
+      long[] block = blocks[segment];
+      long at = slots[segment] + 8L * Segments.rowOf(starts[from + i]);
+      sizes[i] = (int) (Platform.getLong(block, at + Long.BYTES) - Platform.getLong(block, at));
     }
     return sizes;
   }
@@ -130,7 +142,7 @@ record GatheredArray(
       int row = Segments.rowOf(starts[range]);
       long first = offset(segment, row);
       long bytes = offset(segment, row + countOf(range)) - first;
-      Copies.toNative(array.blocks[segment], array.bytes[segment] + first, address, bytes);
+      Copies.withSlack(array.blocks[segment], array.bytes[segment] + first, address, bytes);
       address += bytes;
     }
   }

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.spark.unsafe.Platform;
 
-/** An Arrow array and its description in one heap block, which views can read in place. */
+/**
+ * An Arrow array and its description in one heap block, which views can read in place. It ends with
+ * the slack that {@link Copies#withSlack} needs.
+ */
 public final class PackedArrays {
   private static final int WORDS_PER_ARRAY = 5;
 
@@ -20,7 +23,8 @@ public final class PackedArrays {
   }
 
   public static long[] pack(ArrowData array) {
-    PackedArrays packed = new PackedArrays(new long[Math.toIntExact(wordsFor(array))]);
+    PackedArrays packed =
+        new PackedArrays(new long[Math.toIntExact(wordsFor(array) + wordsFor(ArraySource.SLACK))]);
     array.forEachNode(packed::write);
     return packed.block;
   }

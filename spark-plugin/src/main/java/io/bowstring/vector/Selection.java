@@ -1,5 +1,6 @@
 package io.bowstring.vector;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
 
@@ -8,6 +9,14 @@ import org.apache.spark.sql.catalyst.InternalRow;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Selection(Segments segments, long[] ids, int from, int count) {
+  /** All rows of a batch in the form of {@link PackedArrays}. */
+  public static Selection whole(Layout layout, long[] block) {
+    Segments segments = new Segments(layout);
+    long[] ids = new long[segments.add(block).numRows()];
+    Arrays.setAll(ids, row -> Segments.id(0, row));
+    return new Selection(segments, ids, 0, ids.length);
+  }
+
   public Selection slice(int start, int rows) {
     Objects.checkFromIndexSize(start, rows, count);
     return new Selection(segments, ids, from + start, rows);
