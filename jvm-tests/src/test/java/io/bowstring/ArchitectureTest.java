@@ -44,8 +44,10 @@ final class ArchitectureTest {
     "retention, catalyst|encode|input|runner|shim|transport|vector",
     "grouping, catalyst|encode|input|retention|runner|vector",
     "exchange, catalyst|encode|input|retention|runner|shim|vector",
+    "parquet, catalyst|probe|vector",
+    "carry, encode|input|retention|runner|vector",
     "operator, catalyst|encode|input|ipc|pickle|retention|runner|shim|sink|transport|vector",
-    "exec, catalyst|config|exchange|grouping|input|operator|runner|shim|vector",
+    "exec, carry|catalyst|config|exchange|grouping|input|operator|parquet|probe|runner|shim|vector",
     "spec, catalyst|config|exec|input|operator|probe|runner|shim",
     "plan, catalyst|config|exec|grouping|operator|runner|shim|spec|vector",
     "collect, catalyst|config|plan",
@@ -69,7 +71,7 @@ final class ArchitectureTest {
     "encode, org.apache.spark.api.python",
     "[plan|spec|exec], java.[net|nio]",
     "[plan|spec|exec], org.apache.arrow",
-    "[operator|exchange|grouping|input|retention|ipc|pickle|encode|vector|transport|sink], scala",
+    "[operator|carry|exchange|grouping|input|retention|ipc|pickle|encode|vector|transport|sink], scala",
   })
   void packageKeepsToItsJob(String name, String foreign) {
     noClasses()

@@ -45,7 +45,7 @@ final class ProbeTest {
     return List.of(
         Probe.VECTORS,
         Probe.PARQUET_DICTIONARY,
-        Probe.ARRAYS,
+        Probe.PARQUET, Probe.ARRAYS,
         Probe.RUNNER_MODULES,
         Probe.SOURCE_READERS,
         Probe.WORKER_POOLS);

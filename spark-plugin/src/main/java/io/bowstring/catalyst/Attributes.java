@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.StructType;
+import scala.Option;
 import scala.collection.immutable.Seq;
 
 /** Binds expressions to the columns of a child. */
@@ -77,5 +78,21 @@ public final class Attributes {
   /** The schema under which columns travel as the fields of one struct. */
   public static StructType wrap(StructType columns) {
     return new StructType().add("struct", columns);
+  }
+
+  /** A new column. */
+  public static Alias named(Expression value, String name) {
+    return inPlaceOf(of(new StructType().add(name, value.dataType())).get(0), value);
+  }
+
+  /** The value, as if it were {@code column}. */
+  public static Alias inPlaceOf(Attribute column, Expression value) {
+    return new Alias(
+        value,
+        column.name(),
+        column.exprId(),
+        column.qualifier(),
+        Option.apply(column.metadata()),
+        Scala.seq(List.of()));
   }
 }

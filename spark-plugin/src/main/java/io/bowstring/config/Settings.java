@@ -52,6 +52,20 @@ public final class Settings {
           .booleanConf()
           .createWithDefault(true);
 
+  public static final ConfigEntry<Object> PARQUET =
+      SQLConf.buildConf("spark.bowstring.parquetDecoder.enabled")
+          .doc(
+              "Decodes the Parquet files that feed a Python function straight into Arrow's layout. Otherwise Spark's reader decodes them.")
+          .booleanConf()
+          .createWithDefault(true);
+
+  public static final ConfigEntry<Object> CARRY_COLUMNS =
+      SQLConf.buildConf("spark.bowstring.carryColumns.enabled")
+          .doc(
+              "Carries columns past the filters, computed columns and broadcast joins beneath a Python function. Otherwise these make rows of all columns.")
+          .booleanConf()
+          .createWithDefault(true);
+
   // With these three, tests reach on little data what only much data would.
   private static final ConfigEntry<Object> MIN_CHUNK_ROWS =
       SQLConf.buildConf("spark.bowstring.columnarGroups.minChunkRows")
@@ -80,7 +94,15 @@ public final class Settings {
 
   /** The users' settings. Calling this registers them with Spark. */
   public static List<ConfigEntry<Object>> all() {
-    return List.of(ENABLED, STRICT, SHARED_MEMORY, MAX_PER_WORKER, WORKER_PATCHES, COLUMNAR_GROUPS);
+    return List.of(
+        ENABLED,
+        STRICT,
+        SHARED_MEMORY,
+        MAX_PER_WORKER,
+        WORKER_PATCHES,
+        COLUMNAR_GROUPS,
+        PARQUET,
+        CARRY_COLUMNS);
   }
 
   public static boolean isEnabled(SQLConf conf) {
@@ -97,6 +119,14 @@ public final class Settings {
 
   public static boolean groupsInColumns(SQLConf conf) {
     return (Boolean) conf.getConf(COLUMNAR_GROUPS);
+  }
+
+  public static boolean decodesParquet(SQLConf conf) {
+    return (Boolean) conf.getConf(PARQUET);
+  }
+
+  public static boolean carriesColumns(SQLConf conf) {
+    return (Boolean) conf.getConf(CARRY_COLUMNS);
   }
 
   public static int minChunkRows(SQLConf conf) {

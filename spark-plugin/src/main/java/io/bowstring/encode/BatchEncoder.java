@@ -5,6 +5,7 @@ import io.bowstring.vector.ArrowData;
 import io.bowstring.vector.Layout;
 import io.bowstring.vector.Selection;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -113,6 +114,16 @@ public final class BatchEncoder implements AutoCloseable {
           root.appendColumns(i -> slice.column(ordinals == null ? i : ordinals[i]), rows);
         },
         selection.count());
+  }
+
+  /** The same for the rows that {@code count} of the {@code numbers} name, from {@code from} on. */
+  public int gather(ColumnVector[] columns, int[] numbers, int from, int count) {
+    return append(
+        (start, rows) ->
+            root.gatherColumns(
+                i -> columns[i],
+                RowNumbers.of(Arrays.copyOfRange(numbers, from + start, from + start + rows))),
+        count);
   }
 
   /** Appends columns that cannot be cut, even past the limits. */

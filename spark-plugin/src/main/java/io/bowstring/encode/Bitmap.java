@@ -1,6 +1,7 @@
 package io.bowstring.encode;
 
 import io.bowstring.vector.ArrowView;
+import io.bowstring.vector.Bits;
 import io.bowstring.vector.Region;
 import java.util.Arrays;
 import org.apache.spark.unsafe.Platform;
@@ -11,10 +12,6 @@ import org.apache.spark.unsafe.Platform;
  * buffer.
  */
 final class Bitmap {
-  // Multiplying gathers the low bit of each of eight bytes into the top byte.
-  private static final long GATHER = 0x0102040810204080L;
-  private static final long LOW_BITS = 0x0101010101010101L;
-
   private final GrowableBuffer buffer;
   private long[] bits = new long[0];
   private int words;
@@ -64,7 +61,7 @@ final class Bitmap {
       long mask = 0;
       int i = 0;
       for (; i + 8 <= chunk; i += 8) {
-        mask |= (((Platform.getLong(base, start + done + i) & LOW_BITS) * GATHER) >>> 56) << i;
+        mask |= (long) Bits.ofBytes(Platform.getLong(base, start + done + i)) << i;
       }
       for (; i < chunk; i++) {
         mask |= (Platform.getByte(base, start + done + i) & 1L) << i;

@@ -69,6 +69,26 @@ final class BytesEncoder extends OffsetsEncoder {
     }
   }
 
+  @Override
+  void gatherScattered(ColumnVector vector, RowNumbers rows) {
+    if (!(vector instanceof BytesView view)) {
+      gatherThroughGetters(vector, rows);
+      return;
+    }
+    markNulls(view, rows);
+    long ends = addRows(rows.count());
+    long total = end;
+    for (int i = 0; i < rows.count(); i++) {
+      int row = rows.get(i);
+      long start = view.offset(row);
+      int size = view.isNullAt(row) ? 0 : view.lengthFrom(start, row);
+      view.copyWithSlack(start, size, bytes.reserve(total + size) + total);
+      total += size;
+      putEnd(ends, i, total);
+    }
+    end = total;
+  }
+
   private void appendDecoded(WritableColumnVector ids, int from, int count) {
     long ends = addRows(count);
     long total = end;

@@ -60,4 +60,13 @@ final class DecimalEncoder extends SlotEncoder {
       }
     }
   }
+
+  @Override
+  void gatherScattered(ColumnVector vector, RowNumbers rows) {
+    if (vector instanceof DecimalView view) {
+      gatherSlots(view, view.valuesAddress(), rows);
+    } else {
+      gatherThroughGetters(vector, rows);
+    }
+  }
 }

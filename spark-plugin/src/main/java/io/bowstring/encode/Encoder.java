@@ -96,7 +96,7 @@ abstract class Encoder {
       if (vector.hasNull()) {
         validity.clearWhereBytesEqual(length, SparkVectors.nulls(vector), from, count, 1);
       }
-    } else if (vector instanceof ArrowView view && !(view instanceof DecimalView)) {
+    } else if (vector instanceof ArrowView view && hasTrueBitmap(view, count)) {
       if (view.validityAddress() != 0) {
         validity.copyBits(length, new Memory(view.base(), view.validityAddress()), from, count);
       }
@@ -106,6 +106,58 @@ abstract class Encoder {
           validity.clearMask(length + i, 1);
         }
       }
+    }
+  }
+
+  /** To check a whole array of decimals pays only if much of it is read. */
+  private static boolean hasTrueBitmap(ArrowView view, int count) {
+    return !(view instanceof DecimalView decimals)
+        || (count > view.length() / 8 && decimals.allFit());
+  }
+
+  /** Appends the rows of a vector that {@code rows} names. */
+  final void gather(ColumnVector vector, RowNumbers rows) {
+    if (vector instanceof SlicedVector slice) {
+      gather(slice.whole(), rows.shiftedBy(slice.start()));
+    } else if (vector instanceof WritableColumnVector writable && writable.isAllNull()) {
+      appendNulls(rows.count());
+    } else if (rows.haveLongRuns()) {
+      gatherRuns(vector, rows);
+    } else {
+      gatherScattered(vector, rows);
+    }
+  }
+
+  /** For rows that seldom follow one another. */
+  void gatherScattered(ColumnVector vector, RowNumbers rows) {
+    gatherThroughGetters(vector, rows);
+  }
+
+  final void gatherThroughGetters(ColumnVector vector, RowNumbers rows) {
+    ColumnarArray values = new ColumnarArray(vector, 0, Integer.MAX_VALUE);
+    for (int i = 0; i < rows.count(); i++) {
+      append(values, rows.get(i));
+    }
+  }
+
+  final void gatherRuns(ColumnVector vector, RowNumbers rows) {
+    for (int i = 0, run; i < rows.count(); i += run) {
+      run = rows.runFrom(i);
+      append(vector, rows.get(i), run);
+    }
+  }
+
+  /** Marks the nulls among rows that are about to be appended. */
+  final void markNulls(ColumnVector vector, RowNumbers rows) {
+    if (!vector.hasNull()) {
+      return;
+    }
+    for (int done = 0; done < rows.count(); done += Long.SIZE) {
+      long mask = 0;
+      for (int i = 0, end = Math.min(Long.SIZE, rows.count() - done); i < end; i++) {
+        mask |= (vector.isNullAt(rows.get(done + i)) ? 1L : 0) << i;
+      }
+      validity.clearMask(length + done, mask);
     }
   }
 

@@ -50,6 +50,12 @@ final class ListEncoder extends OffsetsEncoder {
     }
   }
 
+  /** Elements lie together, and are copied so. */
+  @Override
+  void gatherScattered(ColumnVector vector, RowNumbers rows) {
+    gatherRuns(vector, rows);
+  }
+
   @Override
   void appendContent(ColumnVector vector, long from, long count, long at) {
     int first = Math.toIntExact(from);

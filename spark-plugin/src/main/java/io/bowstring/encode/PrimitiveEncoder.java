@@ -104,4 +104,13 @@ final class PrimitiveEncoder extends SlotEncoder {
       Platform.putFloat(null, target + 4L * i, vector.getFloat(from + i));
     }
   }
+
+  @Override
+  void gatherScattered(ColumnVector vector, RowNumbers rows) {
+    if (vector instanceof FixedWidthView view) {
+      gatherSlots(view, view.valuesAddress(), rows);
+    } else {
+      gatherThroughGetters(vector, rows);
+    }
+  }
 }

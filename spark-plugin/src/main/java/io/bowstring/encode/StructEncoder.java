@@ -85,6 +85,22 @@ final class StructEncoder extends Encoder {
     length += count;
   }
 
+  void gatherColumns(IntFunction<ColumnVector> columns, RowNumbers rows) {
+    for (int i = 0; i < fields.length; i++) {
+      fields[i].gather(columns.apply(i), rows);
+    }
+    length += rows.count();
+  }
+
+  @Override
+  void gatherScattered(ColumnVector vector, RowNumbers rows) {
+    if (vector.hasNull()) {
+      gatherRuns(vector, rows);
+    } else {
+      gatherColumns(vector::getChild, rows);
+    }
+  }
+
   @Override
   void appendEmpty(int count) {
     for (Encoder field : fields) {

@@ -1,5 +1,6 @@
 package io.bowstring.exec;
 
+import io.bowstring.catalyst.Attributes;
 import io.bowstring.catalyst.Scala;
 import io.bowstring.vector.UnsafeCopier;
 import java.io.Serializable;
@@ -22,7 +23,6 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
-import scala.Option;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
@@ -62,13 +62,7 @@ public final class AsUnsafe extends Expression implements Serializable {
 
   private static NamedExpression of(Attribute column) {
     return isNested(column.dataType())
-        ? new Alias(
-            new AsUnsafe(column),
-            column.name(),
-            column.exprId(),
-            column.qualifier(),
-            Option.apply(column.metadata()),
-            Scala.seq(List.of()))
+        ? Attributes.inPlaceOf(column, new AsUnsafe(column))
         : column;
   }
 

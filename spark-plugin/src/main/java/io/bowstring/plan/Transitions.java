@@ -4,6 +4,7 @@ import io.bowstring.catalyst.Scala;
 import io.bowstring.exec.AsUnsafe;
 import io.bowstring.exec.ChunksToColumnsExec;
 import io.bowstring.exec.CoalesceColumnsExec;
+import io.bowstring.exec.DecodeParquetExec;
 import io.bowstring.exec.Format;
 import io.bowstring.exec.HashGroupsExec;
 import io.bowstring.exec.PythonExec;
@@ -65,18 +66,21 @@ final class Transitions {
   /** A plan with the same partitions and rows as {@code rows}, that produces columns. */
   static Optional<SparkPlan> columnsOf(SparkPlan rows) {
     if (rows instanceof ColumnarToRowTransition) {
-      return Optional.of(rows.children().head());
-    } else if (rows instanceof WholeStageCodegenExec stage) {
-      return columnsOf(stage.child());
-    } else if (rows instanceof InputAdapter adapter) {
-      return columnsOf(adapter.child());
+      SparkPlan columns = withoutStages(rows.children().head());
+      return DecodeParquetExec.over(columns).or(() -> Optional.of(columns));
+    } else if (rows instanceof WholeStageCodegenExec || rows instanceof InputAdapter) {
+      // A new chain would not be compiled as this one has been.
+      return CarryPlans.isChain(withoutStages(rows))
+          ? Optional.empty()
+          : columnsOf(withoutStages(rows));
     } else if (rows instanceof PythonExec python) {
       return python.couldWriteColumns() ? Optional.of(python.writingColumns()) : Optional.empty();
     } else if (rows instanceof ProjectExec project && AsUnsafe.isAppliedBy(project)) {
       return columnsOf(project.child());
-    } else if (rows instanceof ProjectExec project
-        && SelectColumnsExec.ordinalsOf(project).isPresent()) {
-      return overColumns(project).map(SelectColumnsExec::new);
+    } else if (CarryPlans.isChain(rows)) {
+      return CarryPlans.columnsOf(rows);
+    } else if (rows instanceof ProjectExec) {
+      return overColumns(rows).map(SelectColumnsExec::new);
     } else if (GroupPlans.isChunked(rows)) {
       return Optional.of(ChunksToColumnsExec.over(rows));
     } else if (rows instanceof CoalesceExec) {
@@ -87,7 +91,15 @@ final class Transitions {
           ? overColumns(rows)
           : Optional.empty();
     }
-    return rows.supportsColumnar() ? Optional.of(rows) : Optional.empty();
+    return DecodeParquetExec.over(rows)
+        .or(() -> Optional.of(rows).filter(SparkPlan::supportsColumnar));
+  }
+
+  /** A plan that has been prepared is cut into stages of generated code. */
+  static SparkPlan withoutStages(SparkPlan node) {
+    return node instanceof WholeStageCodegenExec || node instanceof InputAdapter
+        ? withoutStages(node.children().head())
+        : node;
   }
 
   private static Optional<SparkPlan> overColumns(SparkPlan node) {
@@ -103,7 +115,7 @@ final class Transitions {
   }
 
   /** Whether Spark's generated code reads a column of this type from a vector as from a row. */
-  private static boolean readsAlike(DataType type) {
+  static boolean readsAlike(DataType type) {
     return AsUnsafe.isNested(type)
         || type instanceof NumericType
         || type instanceof StringType

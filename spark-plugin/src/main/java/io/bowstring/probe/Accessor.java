@@ -28,6 +28,10 @@ public final class Accessor {
     return new Accessor(field::get, field);
   }
 
+  static Class<?> nested(Class<?> owner, String name) throws ClassNotFoundException {
+    return Class.forName(owner.getName() + "$" + name, false, owner.getClassLoader());
+  }
+
   public static Accessor method(Class<?> owner, String name) throws NoSuchMethodException {
     Method method = owner.getMethod(name);
     return new Accessor(target -> method.invoke(target), null);

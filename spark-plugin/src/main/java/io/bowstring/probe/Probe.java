@@ -1,9 +1,22 @@
 package io.bowstring.probe;
 
+import java.time.ZoneId;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.mapreduce.RecordReader;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.bytes.ByteBufferAllocator;
+import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.api.python.BasePythonRunner;
+import org.apache.spark.sql.execution.datasources.FileScanRDD;
+import org.apache.spark.sql.execution.datasources.RecordReaderIterator;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetColumn;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetDictionary;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetRowIndexUtil;
+import org.apache.spark.sql.execution.datasources.parquet.SpecificParquetRecordReaderBase;
+import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.execution.datasources.v2.python.PythonPartitionReaderFactory;
 import org.apache.spark.sql.execution.datasources.v2.python.UserDefinedPythonDataSource;
 import org.apache.spark.sql.execution.vectorized.OffHeapColumnVector;
@@ -14,6 +27,7 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarArray;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import scala.Function1;
 
 /**
  * Every private member of Spark's that the core uses. A vendor's build may lack one. It is then
@@ -22,6 +36,7 @@ import org.slf4j.LoggerFactory;
 public final class Probe {
   private static final Logger LOG = LoggerFactory.getLogger(Probe.class);
   private static final String RUNNER = "org$apache$spark$api$python$BasePythonRunner$$";
+  private static final String SCAN = "org$apache$spark$sql$execution$datasources$FileScanRDD$$";
   private static final String READER =
       "org$apache$spark$sql$execution$datasources$v2$python$PythonPartitionReaderFactory$$";
 
@@ -50,6 +65,27 @@ public final class Probe {
   public record RunnerModules(Accessor worker, Accessor daemon) {}
 
   public record SourceReaderFields(Accessor source, Accessor function, Accessor schema) {}
+
+  /** From a scan to its reader, and from that to what it knows of a file and how it reads it. */
+  public record ParquetFields(
+      Accessor readFunction,
+      Accessor reader,
+      Accessor columns,
+      Accessor missingColumns,
+      Accessor rows,
+      Accessor batchRows,
+      Accessor rowIndexes,
+      Accessor calendar,
+      Accessor int96Calendar,
+      Accessor int96Zone,
+      Accessor rowGroups,
+      Accessor file,
+      Accessor options,
+      Accessor allocator,
+      Accessor codecs) {}
+
+  public static final Optional<ParquetFields> PARQUET =
+      attempt(Probe::parquetFields, "Spark's reader will decode all Parquet files.");
 
   public static final Optional<VectorFields> VECTORS =
       attempt(Probe::vectorFields, "Spark's column vectors will be read a value at a time.");
@@ -132,6 +168,28 @@ public final class Probe {
         onHeap("longData", long[].class),
         onHeap("floatData", float[].class),
         onHeap("doubleData", double[].class));
+  }
+
+  private static ParquetFields parquetFields() throws ReflectiveOperationException {
+    Class<?> reader = VectorizedParquetRecordReader.class;
+    Class<?> base = SpecificParquetRecordReaderBase.class;
+    Class<?> rowGroups = Accessor.nested(base, "ParquetRowGroupReaderImpl");
+    return new ParquetFields(
+        Accessor.field(FileScanRDD.class, SCAN + "readFunction", Function1.class),
+        Accessor.field(RecordReaderIterator.class, "rowReader", RecordReader.class),
+        Accessor.field(base, "parquetColumn", ParquetColumn.class),
+        Accessor.field(reader, "missingColumns", Set.class),
+        Accessor.field(base, "totalRowCount", long.class),
+        Accessor.field(reader, "capacity", int.class),
+        Accessor.field(reader, "rowIndexGenerator", ParquetRowIndexUtil.RowIndexGenerator.class),
+        Accessor.field(reader, "datetimeRebaseMode", String.class),
+        Accessor.field(reader, "int96RebaseMode", String.class),
+        Accessor.field(reader, "convertTz", ZoneId.class),
+        Accessor.field(base, "reader", Accessor.nested(base, "ParquetRowGroupReader")),
+        Accessor.field(rowGroups, "reader", ParquetFileReader.class),
+        Accessor.field(ParquetFileReader.class, "options", ParquetReadOptions.class),
+        Accessor.field(ParquetReadOptions.class, "allocator", ByteBufferAllocator.class),
+        Accessor.field(ParquetReadOptions.class, "codecFactory", CompressionCodecFactory.class));
   }
 
   private static Accessor onHeap(String name, Class<?> type) throws NoSuchFieldException {

@@ -84,6 +84,11 @@ public final class RetainedColumns implements InputListener {
     keep(selection.count(), (done, rows) -> encoder.append(selection.slice(done, rows), null));
   }
 
+  /** Keeps the rows that the first {@code count} of the {@code numbers} name. */
+  public void add(ColumnVector[] columns, int[] numbers, int count) {
+    keep(count, (done, rows) -> encoder.gather(columns, numbers, done, rows));
+  }
+
   private void keep(int count, IntBinaryOperator append) {
     for (int done = 0; done < count; ) {
       Chunk chunk;

@@ -16,4 +16,5 @@ public record Shim(
     Windows windows,
     RowBuffers buffers,
     Exchanges exchanges,
-    Shuffles shuffles) {}
+    Shuffles shuffles,
+    Scans scans) {}

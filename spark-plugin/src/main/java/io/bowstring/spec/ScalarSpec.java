@@ -7,16 +7,19 @@ import io.bowstring.exec.PythonExec;
 import io.bowstring.exec.PythonExecSpec;
 import io.bowstring.operator.Operator;
 import io.bowstring.operator.scalar.ScalarOperator;
+import io.bowstring.operator.scalar.SourceBatches;
 import io.bowstring.shim.Shims;
 import io.bowstring.shim.WorkerSettings;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.python.ArrowEvalPythonExec;
 import org.apache.spark.sql.internal.SQLConf;
 
-/** Scalar Arrow and pandas functions. {@code sourceBatches} is as in {@link ScalarOperator}. */
-record ScalarSpec(boolean sourceBatches) implements PythonExecSpec {
+/** Scalar Arrow and pandas functions. */
+record ScalarSpec(SourceBatches sourceBatches) implements PythonExecSpec {
   ScalarSpec() {
-    this(false);
+    this(SourceBatches.REFILLED);
   }
 
   @Override
@@ -50,8 +53,19 @@ record ScalarSpec(boolean sourceBatches) implements PythonExecSpec {
   /** Spark decides by its own child, which is about to be replaced too. */
   @Override
   public SparkPlan replace(SparkPlan node, SQLConf conf) {
+    SparkPlan child = node.children().head();
+    if (!Shims.get().batching().sendsSourceBatches(child, conf)) {
+      return new PythonExec(node, new ScalarSpec());
+    }
     return new PythonExec(
         node,
-        new ScalarSpec(Shims.get().batching().sendsSourceBatches(node.children().head(), conf)));
+        new ScalarSpec(
+            readsOnlyFiles(child) ? SourceBatches.OF_FILES : SourceBatches.AS_THEY_COME));
+  }
+
+  private static boolean readsOnlyFiles(SparkPlan node) {
+    return node instanceof UnionExec
+        ? node.children().forall(ScalarSpec::readsOnlyFiles)
+        : node instanceof FileSourceScanExec;
   }
 }

@@ -11,22 +11,23 @@ public final class Copies {
   /**
    * Without a branch for most values, since it may read and write {@link ArraySource#SLACK} more.
    */
-  public static void withSlack(Object base, long offset, long target, long length) {
-    copySixteen(base, offset, target);
+  public static void withSlack(
+      Object base, long offset, Object targetBase, long target, long length) {
+    copySixteen(base, offset, targetBase, target);
     if (length > SHORT_COPY) {
-      Platform.copyMemory(base, offset, null, target, length);
+      Platform.copyMemory(base, offset, targetBase, target, length);
     } else {
       for (int done = ArraySource.SLACK; done < (int) length; done += ArraySource.SLACK) {
-        copySixteen(base, offset + done, target + done);
+        copySixteen(base, offset + done, targetBase, target + done);
       }
     }
   }
 
-  private static void copySixteen(Object base, long offset, long target) {
+  private static void copySixteen(Object base, long offset, Object targetBase, long target) {
     long first = Platform.getLong(base, offset);
     long second = Platform.getLong(base, offset + Long.BYTES);
-    Platform.putLong(null, target, first);
-    Platform.putLong(null, target + Long.BYTES, second);
+    Platform.putLong(targetBase, target, first);
+    Platform.putLong(targetBase, target + Long.BYTES, second);
   }
 
   public static void toNative(Object base, long offset, long target, long length) {

@@ -3,20 +3,26 @@ package io.bowstring.vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.unsafe.Platform;
 
 /** 128-bit decimals. As in Spark's rows, a value with too many digits for the type is null. */
 public final class DecimalView extends ArrowView {
+  private static final List<BigInteger> LIMITS =
+      IntStream.rangeClosed(0, DecimalType.MAX_PRECISION()).mapToObj(BigInteger.TEN::pow).toList();
+
   private final long values;
   private final long limitHigh;
   private final long limitLow;
+  private Boolean allFit;
 
   DecimalView(Layout layout, ArrowData data) {
     super(layout, data);
     values = data.buffers().get(1).requireBytes(16L * length(), "value");
-    BigInteger limit = BigInteger.TEN.pow(((DecimalType) layout.type()).precision());
+    BigInteger limit = LIMITS.get(((DecimalType) layout.type()).precision());
     limitHigh = limit.shiftRight(Long.SIZE).longValue();
     limitLow = limit.longValue();
   }
@@ -53,13 +59,34 @@ public final class DecimalView extends ArrowView {
     return super.isNullAt(rowId) || overflows(rowId);
   }
 
+  /** Whether no slot has too many digits, so that the bitmap alone says what is null. */
+  public boolean allFit() {
+    if (allFit == null) {
+      allFit =
+          limitHigh == 0 && limitLow > 0
+              ? allFitInLongs()
+              : IntStream.range(0, length()).noneMatch(this::overflows);
+    }
+    return allFit;
+  }
+
+  private boolean allFitInLongs() {
+    long most = limitLow - 1;
+    long strayBits = 0;
+    long signs = 0;
+    for (int row = 0; row < length(); row++) {
+      long low = low(row);
+      strayBits |= high(row) ^ low >> 63;
+      signs |= (most - low) | (most + low);
+    }
+    return strayBits == 0 && signs >= 0;
+  }
+
   @Override
   public int numNulls() {
-    int nulls = 0;
-    for (int row = 0; row < length(); row++) {
-      nulls += isNullAt(row) ? 1 : 0;
-    }
-    return nulls;
+    return allFit()
+        ? super.numNulls()
+        : (int) IntStream.range(0, length()).filter(this::isNullAt).count();
   }
 
   @Override

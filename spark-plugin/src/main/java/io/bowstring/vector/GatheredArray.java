@@ -92,7 +92,7 @@ record GatheredArray(
       int segment = Segments.segmentOf(starts[range]);
       long source = array.slots[segment] + (long) width * Segments.rowOf(starts[range]);
       long bytes = (long) width * countOf(range);
-      Copies.withSlack(array.blocks[segment], source, address, bytes);
+      Copies.withSlack(array.blocks[segment], source, null, address, bytes);
       address += bytes;
     }
   }
@@ -142,7 +142,7 @@ record GatheredArray(
       int row = Segments.rowOf(starts[range]);
       long first = offset(segment, row);
       long bytes = offset(segment, row + countOf(range)) - first;
-      Copies.withSlack(array.blocks[segment], array.bytes[segment] + first, address, bytes);
+      Copies.withSlack(array.blocks[segment], array.bytes[segment] + first, null, address, bytes);
       address += bytes;
     }
   }

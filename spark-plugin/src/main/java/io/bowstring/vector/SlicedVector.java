@@ -32,6 +32,11 @@ public final class SlicedVector extends ColumnVector {
     return new ColumnarBatch(columns, length);
   }
 
+  /** The same of a vector that has {@code rows}. */
+  public static ColumnVector slice(ColumnVector whole, int start, int length, int rows) {
+    return length == rows ? whole : new SlicedVector(whole, start, length);
+  }
+
   public ColumnVector whole() {
     return whole;
   }

@@ -32,12 +32,14 @@ final class ScalarBatching {
 
   private final BatchLimits configured = BatchLimits.of(SQLConf.get());
   private final boolean sourceBatches;
+  private final boolean readsFiles;
   private final Input input;
   private ColumnarBatch first;
   private boolean staysInArrow;
 
-  ScalarBatching(Input input, boolean sourceBatches) {
-    this.sourceBatches = sourceBatches;
+  ScalarBatching(Input input, SourceBatches source) {
+    sourceBatches = source != SourceBatches.REFILLED;
+    readsFiles = source == SourceBatches.OF_FILES;
     if (sourceBatches && input instanceof Input.Columns columns && columns.batches().hasNext()) {
       first = columns.batches().next();
       this.input = new Input.Columns(Iterators.prepend(first, columns.batches()));
@@ -52,7 +54,8 @@ final class ScalarBatching {
 
   /** Whether the batches are Arrow in Spark too, and so already lie decoded in memory. */
   boolean isArrow() {
-    ColumnVector column = takesBatchesAsTheyCome() && first.numCols() > 0 ? first.column(0) : null;
+    ColumnVector column =
+        !readsFiles && takesBatchesAsTheyCome() && first.numCols() > 0 ? first.column(0) : null;
     return column instanceof ArrowColumnVector
         || column instanceof ArrowView
         || column instanceof SlicedVector;

@@ -22,16 +22,13 @@ import org.apache.spark.sql.catalyst.expressions.PythonUDF;
 import org.apache.spark.sql.execution.python.EvalPythonExec;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
-/**
- * Scalar functions: their arguments go to Python, and the results join all input columns. With
- * {@code sourceBatches}, Spark's operator would have taken its child's batches as they came.
- */
+/** Scalar functions: their arguments go to Python, and the results join all input columns. */
 public record ScalarOperator(
     List<PythonUDF> functions,
     int evalType,
     List<Attribute> input,
     List<Attribute> results,
-    boolean sourceBatches,
+    SourceBatches sourceBatches,
     WorkerSettings settings)
     implements ExtendingOperator {
   @Override

@@ -23,6 +23,7 @@ public final class Spark40Shim {
         new Windows40(),
         new RowBuffers40(),
         new Exchanges40(),
-        new Shuffles40());
+        new Shuffles40(),
+        new Scans40());
   }
 }

@@ -4,6 +4,7 @@ import io.bowstring.shim.Shim;
 import io.bowstring.shim.spark40.ArrowSchemas40;
 import io.bowstring.shim.spark40.Exchanges40;
 import io.bowstring.shim.spark40.PoolMaps40;
+import io.bowstring.shim.spark40.Scans40;
 
 /** The parts for Spark 4.1. */
 public final class Spark41Shim {
@@ -25,6 +26,7 @@ public final class Spark41Shim {
         new Windows41(),
         new RowBuffers41(),
         new Exchanges40(),
-        new Shuffles41());
+        new Shuffles41(),
+        new Scans40());
   }
 }

@@ -3,6 +3,7 @@ package io.bowstring.shim.spark42;
 import io.bowstring.shim.Shim;
 import io.bowstring.shim.spark40.Exchanges40;
 import io.bowstring.shim.spark40.PoolMaps40;
+import io.bowstring.shim.spark40.Scans40;
 import io.bowstring.shim.spark41.Aggregates41;
 import io.bowstring.shim.spark41.ArgumentOffsets41;
 import io.bowstring.shim.spark41.Pickling41;
@@ -32,6 +33,7 @@ public final class Spark42Shim {
         new Windows42(),
         new RowBuffers41(),
         new Exchanges40(),
-        new Shuffles42());
+        new Shuffles42(),
+        new Scans40());
   }
 }

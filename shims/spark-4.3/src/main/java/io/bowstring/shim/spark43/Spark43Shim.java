@@ -32,6 +32,7 @@ public final class Spark43Shim {
         new Windows42(),
         new RowBuffers41(),
         new Exchanges43(),
-        new Shuffles42());
+        new Shuffles42(),
+        new Scans43());
   }
 }

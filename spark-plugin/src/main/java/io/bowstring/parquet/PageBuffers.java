@@ -1,0 +1,142 @@
+package io.bowstring.parquet;
+
+import com.github.luben.zstd.Zstd;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.parquet.bytes.ByteBufferAllocator;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.xerial.snappy.Snappy;
+
+/**
+ * The memory in which parquet-java puts a row group, and the decompression of its pages. Both are
+ * reused, where it would allocate anew.
+ */
+final class PageBuffers implements ByteBufferAllocator {
+  /** The most that one column of a batch may grow by being decoded. */
+  static final int MAX_EXPANDED_BYTES = 8 << 20;
+
+  /** A damaged header could claim any size. */
+  private static final int MAX_PAGE_BYTES = 256 << 20;
+
+  /** Holds one column's current page. */
+  static final class Target {
+    private byte[] page = new byte[Bytes.SLACK];
+  }
+
+  private final List<byte[]> free = new ArrayList<>();
+  private final List<byte[]> used = new ArrayList<>();
+  private Target target;
+  private int[] ids = new int[0];
+
+  /** Reads of several ranges at once may call this on other threads. */
+  @Override
+  public synchronized ByteBuffer allocate(int size) {
+    Optional<byte[]> fitting =
+        free.stream()
+            .filter(array -> array.length - Bytes.SLACK >= size)
+            .min(Comparator.comparingInt(array -> array.length));
+    if (fitting.isEmpty() && !free.isEmpty()) {
+      free.remove(0);
+    }
+    fitting.ifPresent(free::remove);
+    // The same range of the next row group is often a little larger.
+    byte[] array = fitting.orElseGet(() -> new byte[size + size / 32 + Bytes.SLACK]);
+    used.add(array);
+    return ByteBuffer.wrap(array, 0, size).slice();
+  }
+
+  @Override
+  public void release(ByteBuffer buffer) {}
+
+  @Override
+  public boolean isDirect() {
+    return false;
+  }
+
+  /** The last row group is no longer read. */
+  synchronized void recycle() {
+    free.addAll(used);
+    used.clear();
+    target = null;
+  }
+
+  int[] ids(int count) {
+    ids = ids.length < count ? new int[count] : ids;
+    return ids;
+  }
+
+  void decompressInto(Target next) {
+    target = next;
+  }
+
+  /** The codecs of {@code stock}, of which the usual two work from array to array. */
+  CompressionCodecFactory codecs(CompressionCodecFactory stock) {
+    return new CompressionCodecFactory() {
+      @Override
+      public BytesInputCompressor getCompressor(CompressionCodecName codec) {
+        return stock.getCompressor(codec);
+      }
+
+      @Override
+      public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
+        return new Decompressor(codec, stock);
+      }
+
+      @Override
+      public void release() {
+        stock.release();
+      }
+    };
+  }
+
+  private final class Decompressor implements CompressionCodecFactory.BytesInputDecompressor {
+    private final CompressionCodecName codec;
+    private final CompressionCodecFactory stock;
+
+    Decompressor(CompressionCodecName codec, CompressionCodecFactory stock) {
+      this.codec = codec;
+      this.stock = stock;
+    }
+
+    @Override
+    public BytesInput decompress(BytesInput compressed, int size) throws IOException {
+      Undecodable.unless(size >= 0 && size <= MAX_PAGE_BYTES, "a page of over 256 MiB");
+      if (codec != CompressionCodecName.SNAPPY && codec != CompressionCodecName.ZSTD) {
+        return stock.getDecompressor(codec).decompress(compressed, size);
+      }
+      PageBytes in = PageBytes.of(compressed);
+      int length = in.remaining();
+      int start = in.take(length);
+      if (size > 0) {
+        boolean isSnappy = codec == CompressionCodecName.SNAPPY;
+        // Snappy writes as much as its own header says.
+        requireSize(isSnappy ? Snappy.uncompressedLength(in.array, start, length) : size, size);
+        target.page = Bytes.withRoom(target.page, size);
+        requireSize(
+            isSnappy
+                ? Snappy.uncompress(in.array, start, length, target.page, 0)
+                : Zstd.decompressByteArray(target.page, 0, size, in.array, start, length),
+            size);
+      }
+      return BytesInput.from(target.page, 0, size);
+    }
+
+    private static void requireSize(long actual, int claimed) {
+      Undecodable.unless(actual == claimed, "a page of another size than its header's");
+    }
+
+    @Override
+    public void decompress(ByteBuffer input, int compressedSize, ByteBuffer output, int size) {
+      throw new Undecodable("pages in native memory");
+    }
+
+    @Override
+    public void release() {}
+  }
+}
