@@ -3,7 +3,6 @@ package io.bowstring.parquet;
 import io.bowstring.vector.ArrowView;
 import io.bowstring.vector.Bits;
 import io.bowstring.vector.Region;
-import java.util.Arrays;
 
 /** How many slots one array has in a batch, and which of them are null. */
 final class Slots {
@@ -54,32 +53,56 @@ final class Slots {
   }
 
   private void findInEachEntry(Levels levels, int valid) {
-    // Adding this sets the top bit of each level that is high enough.
-    long lift = (0x80 - valid) * Bits.LOW_BITS;
     count = levels.count;
     nulls = count;
     for (int first = 0; first < count; first += Byte.SIZE) {
-      int mask = Bits.ofBytes((Bytes.getLong(levels.definitions, first) + lift) >>> 7);
-      mask &= 0xFF >> Math.max(0, first + Byte.SIZE - count);
+      int mask = atLeast(Bytes.getLong(levels.definitions, first), valid) & within(levels, first);
       bits[first >>> 3] = (byte) mask;
       nulls -= Integer.bitCount(mask);
     }
   }
 
+  /** Eight entries at a time, which are mostly all slots or none. */
   private void findInSomeEntries(Levels levels, Place place) {
-    Arrays.fill(bits, 0, (int) ArrowView.bitmapBytes(levels.count), (byte) 0);
-    byte[] definitions = levels.definitions;
+    long word = 0;
     int slots = 0;
     int valid = 0;
-    for (int i = 0, end = levels.count; i < end; i = levels.next(i + 1, place.repetition())) {
-      if (definitions[i] >= place.exists()) {
-        int bit = (place.valid() - 1 - definitions[i]) >>> 31;
-        bits[slots >>> 3] |= (byte) (bit << (slots & 7));
-        valid += bit;
-        slots++;
-      }
+    for (int first = 0; first < levels.count; first += Byte.SIZE) {
+      long definitions = Bytes.getLong(levels.definitions, first);
+      int isSlot =
+          ~atLeast(Bytes.getLong(levels.repetitions, first), place.repetition() + 1)
+              & atLeast(definitions, place.exists())
+              & within(levels, first);
+      int isValid = atLeast(definitions, place.valid()) & isSlot;
+      int found = Integer.bitCount(isSlot);
+      long added = isValid == isSlot ? (1 << found) - 1 : select(isValid, isSlot);
+      word |= added << (slots & 7);
+      Bytes.putLong(bits, slots >>> 3, word);
+      word >>>= (slots & 7) + found & Byte.SIZE;
+      slots += found;
+      valid += Integer.bitCount(isValid);
     }
     count = slots;
     nulls = slots - valid;
+  }
+
+  /** A bit for each of eight levels. */
+  private static int atLeast(long levels, int least) {
+    // Adding this sets the top bit of each level that is high enough.
+    return Bits.ofBytes((levels + (0x80 - least) * Bits.LOW_BITS) >>> 7);
+  }
+
+  /** A bit for each of the eight entries from {@code first} on that exists. */
+  private static int within(Levels levels, int first) {
+    return 0xFF >> Math.max(0, first + Byte.SIZE - levels.count);
+  }
+
+  /** The bits of {@code values} where {@code mask} has one, moved together. */
+  private static int select(int values, int mask) {
+    int selected = 0;
+    for (int left = mask, at = 0; left != 0; left &= left - 1, at++) {
+      selected |= (values >>> Integer.numberOfTrailingZeros(left) & 1) << at;
+    }
+    return selected;
   }
 }
