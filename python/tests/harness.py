@@ -160,6 +160,15 @@ def metrics_of(df, node="Bowstring"):
     return {name: max(int(value), 0) for name, value in pairs}
 
 
+def shuffle_status(exchange):
+    """What the driver knows of the map outputs of an exchange that has run."""
+    # Py4J cannot call SparkEnv on 4.3.
+    scheduler = exchange.sparkContext().dagScheduler()
+    tracker = scheduler.getClass().getDeclaredField("mapOutputTracker")
+    tracker.setAccessible(True)
+    return tracker.get(scheduler).shuffleStatuses().apply(exchange.shuffleId())
+
+
 def describe_error(error):
     """An error's class and its innermost message, without ids, times and stack frames."""
     if isinstance(error, Py4JJavaError):

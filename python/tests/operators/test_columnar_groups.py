@@ -12,7 +12,16 @@ from pyspark.sql import Window
 from pyspark.sql import functions as F
 
 import bowstring
-from harness import SPARK_MINOR, assert_same, metrics_of, nodes_of, plan_of, plugin_off, since
+from harness import (
+    SPARK_MINOR,
+    assert_same,
+    metrics_of,
+    nodes_of,
+    plan_of,
+    plugin_off,
+    shuffle_status,
+    since,
+)
 
 EXCHANGE, HASHED = "BowstringExchange", "BowstringHashGroups"
 SETTING = "spark.bowstring.columnarGroups."
@@ -227,18 +236,19 @@ def test_fewer_bytes_are_shared_among_as_many_tasks(spark, partitions):
 @since(4, 1)
 def test_the_checksum_follows_the_rows_and_not_their_order(spark, every_type):
     spark.conf.set("spark.sql.shuffle.orderIndependentChecksum.enabled", "true")
-    tracker = spark.sparkContext._jsc.sc().env().mapOutputTracker()
 
     def checksum(table, min_chunk_rows):
         spark.conf.set(SETTING + "minChunkRows", min_chunk_rows)
         spark.conf.set(SETTING + "maxTaskBytesAsRows", 0)
         df = seen(table, "boolean")
         df.collect()
-        status = tracker.shuffleStatuses().apply(nodes_of(df, EXCHANGE)[0].shuffleId())
-        return status.mapStatuses()[0].checksumValue()
+        return shuffle_status(nodes_of(df, EXCHANGE)[0]).mapStatuses()[0].checksumValue()
 
     spark.conf.set("spark.sql.classic.shuffleDependency.fileCleanup.enabled", "false")
     in_chunks = checksum(every_type(), 1)
-    assert checksum(every_type().sortWithinPartitions(F.desc("id")).where("rand() >= 0"), 100) == in_chunks
+    assert (
+        checksum(every_type().sortWithinPartitions(F.desc("id")).where("rand() >= 0"), 100)
+        == in_chunks
+    )
     changed = every_type().withColumn("longs", F.reverse("longs"))
     assert checksum(changed, 1) != in_chunks
