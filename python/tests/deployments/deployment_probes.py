@@ -69,3 +69,8 @@ def assert_healthy(spark):
     wait_until(lambda: native_bytes(spark) == 0)
     assert sum(mappings("/dev/shm/").values()) == 0
     assert not list(Path("/dev/shm").glob("*bowstring*"))
+
+
+def temporary_files(folder):
+    """The spill files beneath a local directory of Spark's."""
+    return list(folder.rglob("temp_local_*"))

@@ -47,9 +47,9 @@ def submitted(launch, home, *words):
     return launch({**home, "PYSPARK_SUBMIT_ARGS": command_line}).start(_plain_session)
 
 
-def on_local_cluster(launch, folder, settings, cores=1, megabytes=1024):
-    """A driver with one executor in a JVM of its own, which gets the jar from `--jars`."""
-    master = f"local-cluster[1,{cores},{megabytes}]"
+def on_local_cluster(launch, folder, settings, cores=1, megabytes=1024, executors=1):
+    """A driver whose executors have JVMs of their own, and get the jar from `--jars`."""
+    master = f"local-cluster[{executors},{cores},{megabytes}]"
     words = arguments(master, {"spark.executor.memory": f"{megabytes}m", **settings})
     return submitted(launch, spark_home(folder), "--jars", bowstring.jar_path(), *words)
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from deployment_probes import native_bytes, route_of, source_of
 from deployment_queries import (
@@ -13,11 +14,20 @@ from deployment_queries import (
     sorted_rows,
     with_successor,
 )
+from pyspark.sql import Window
 from pyspark.sql import functions as F
 
 from benchmarks import jars
 from benchmarks.engines import ENGINES
-from harness import SPARK_MINOR, assert_same, nodes_of, plugin_off, settings, start_session
+from harness import (
+    SPARK_MINOR,
+    assert_same,
+    metrics_of,
+    nodes_of,
+    plugin_off,
+    settings,
+    start_session,
+)
 
 pytestmark = pytest.mark.skipif(SPARK_MINOR != (4, 1), reason="This Comet is built for Spark 4.1")
 
@@ -197,3 +207,52 @@ def test_returned_slices_feed_comets_shuffle(spark, table):
         return sliced.repartition(2, "id")
 
     assert len(assert_same(spark, query, "CometColumnarExchange", ordered=False)) == 97
+
+
+def grouped_queries(spark, table):
+    """No result depends on the order within a group, which Comet's sort does not keep."""
+
+    def source():
+        return read(spark, table).drop("instant", "pairs")
+
+    def ordered(rows):
+        return rows.sort_by("id")
+
+    def pairs(left, right):
+        return ordered(left).slice(len(right) % 5)
+
+    def total(ids: pd.Series) -> int:
+        return ids.sum()
+
+    summed = F.pandas_udf(total, "long")
+    schema = source().schema
+    return [
+        lambda: source().groupBy("text").applyInArrow(ordered, schema),
+        lambda: source().repartition("text").groupBy("text").applyInArrow(ordered, schema),
+        lambda: (
+            source()
+            .groupBy("tiny")
+            .cogroup(source().where("id % 3 = 0").groupBy("tiny"))
+            .applyInArrow(pairs, schema)
+        ),
+        lambda: source().groupBy("flag", "text").agg(summed("id")),
+        lambda: source().withColumn("total", summed("id").over(Window.partitionBy("tiny"))),
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("adaptive", ["true", "false"])
+@pytest.mark.parametrize("comets_shuffle", ["true", "false"])
+def test_groups(spark, table, comets_shuffle, adaptive):
+    chosen = {
+        "spark.comet.exec.shuffle.enabled": comets_shuffle,
+        "spark.sql.adaptive.enabled": adaptive,
+        "spark.bowstring.columnarGroups.maxTaskBytesAsRows": "0",
+    }
+    with settings(spark, chosen):
+        for query in grouped_queries(spark, table):
+            df = assert_as_on_stock_spark(spark, lambda: query().select(F.to_json(F.struct("*"))))  # noqa: B023
+            print("PLAN", comets_shuffle, adaptive, [n.nodeName() for n in nodes_of(df, "")])
+            assert comet_nodes(df)
+            if comets_shuffle == "false":
+                assert metrics_of(df, "BowstringExchange")["chunksWritten"] > 0

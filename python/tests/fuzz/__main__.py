@@ -106,6 +106,7 @@ def fuzz(runner, arguments):
             errors[f"(table) {error}"] += 1
             continue
         counts.update(cases=1, fast=int(verdict.fast), failed=int(bool(verdict.error)))
+        counts.update(verdict.events)
         if verdict.error:
             errors[f"({case['api']}) {verdict.error[:200]!r}"] += 1
         if verdict.fault:
@@ -125,7 +126,8 @@ def fuzz(runner, arguments):
     print(
         f"Spark {_MINOR}, seed {arguments.seed}: {counts['cases']} cases,"
         f" {sum(faults.values())} faults, {counts['failed']} where both sides failed alike,"
-        f" {counts['fast']} seen on the fast path."
+        f" {counts['fast']} seen on the fast path,"
+        f" {counts['chunked']} with column chunks and {counts['spilled']} with spilled groups."
         f" Stock Spark could not store {counts['unbuildable']} tables."
         f" {economy.cpu_seconds():.0f} s of CPU."
     )

@@ -3,7 +3,7 @@
 import random
 
 from fuzz.apis import APIS
-from fuzz.compare import OUTPUT_LIMITS
+from fuzz.compare import OUTPUT_LIMITS, ROWS_IN_MEMORY
 from fuzz.excuses import has_inner_lists
 from fuzz.leaves import LEAVES, PRIMITIVES
 from fuzz.probes import BEHAVIOURS
@@ -11,6 +11,7 @@ from fuzz.steps import READERS, STEPS
 from harness import SPARK_MINOR
 
 _ARROW = "spark.sql.execution.arrow."
+_GROUPS = "spark.bowstring.columnarGroups."
 _SWITCH = ["true", "false"]
 # Each setting, how often it is set, and its values. A minor ignores those that it does not have.
 _SETTINGS = {
@@ -36,7 +37,13 @@ _SETTINGS = {
     "spark.sql.parquet.columnarReaderBatchSize": (0.5, ["1", "5", "16", "67"]),
     "spark.sql.orc.columnarReaderBatchSize": (0.5, ["1", "5", "16", "67"]),
     "spark.sql.files.minPartitionNum": (0.15, ["3"]),
-    "spark.sql.shuffle.partitions": (0.75, ["1"]),
+    "spark.sql.shuffle.partitions": (0.75, ["1", "1", "5"]),
+    "spark.sql.sort.enableRadixSort": (0.1, ["false"]),
+    _GROUPS + "enabled": (0.05, ["false"]),
+    # These tables are too small for chunks and spills, unless they are forced.
+    _GROUPS + "maxTaskBytesAsRows": (0.85, ["0"]),
+    _GROUPS + "minChunkRows": (0.9, ["1", "1", "2", "5"]),
+    ROWS_IN_MEMORY: (0.4, ["1", "3", "10"]),
     "spark.bowstring.sharedMemory.enabled": (0.2, ["false"]),
     "spark.bowstring.sharedMemory.maxPerWorker": (0.25, ["1m"]),
 }
@@ -51,6 +58,7 @@ _BULK_APIS = {
     "mapInArrow": 2,
     "mapInPandas": 1,
     "applyInArrow": 1,
+    "cogroup_arrow": 0.5,
 }
 _BULK_STEPS = ["filter", "compute", "pandas_udf", "pandas_udf", "pandas_udf", "mapInArrow"]
 

@@ -16,7 +16,15 @@ from fuzz import excuses
 from fuzz.apis import APIS, Call
 from fuzz.probes import Probe, describe
 from fuzz.steps import STEPS
-from harness import describe_error, eventually, no_memory_left, plugin_off, settings
+from harness import (
+    describe_error,
+    eventually,
+    no_memory_left,
+    nodes_of,
+    plan_of,
+    plugin_off,
+    settings,
+)
 
 _HANG_SECONDS = 90
 _FETCHES = {"to_arrow": "toArrow", "to_pandas": "toPandas"}
@@ -25,6 +33,13 @@ _FETCHES = {"to_arrow": "toArrow", "to_pandas": "toPandas"}
 OUTPUT_LIMITS = {
     "spark.sql.execution.arrow.maxRecordsPerOutputBatch": "-1",
     "spark.sql.execution.arrow.maxBytesPerOutputBatch": "-1",
+}
+
+ROWS_IN_MEMORY = "spark.bowstring.columnarGroups.maxRowsInMemory"
+# What a query with groups may have done, and the node and metric that show it.
+_EVENTS = {
+    "chunked": ("BowstringExchange", "chunksWritten"),
+    "spilled": ("BowstringHashGroups", "spillSize"),
 }
 
 JVM_EXITED = "the JVM exited"
@@ -48,6 +63,7 @@ class Run:
     seen: list = field(default_factory=list)
     # "fast" or "stock", for each kind of worker that called a function or encoded a result.
     paths: set = field(default_factory=set)
+    events: tuple = ()
 
 
 @dataclass
@@ -58,6 +74,7 @@ class Verdict:
     detail: str = ""
     error: str = ""
     fast: bool = False
+    events: tuple = ()
 
 
 def compare(case, frame, folder):
@@ -65,7 +82,7 @@ def compare(case, frame, folder):
     spark = frame.sparkSession
     side = "off"
     try:
-        with settings(spark, case.get("settings", {})), no_memory_left():
+        with settings(spark, _settings_of(case)), no_memory_left():
             with plugin_off(spark), settings(spark, OUTPUT_LIMITS):
                 stock = _run(case, frame, folder, "stock")
             side = "on"
@@ -89,7 +106,25 @@ def compare(case, frame, folder):
         return Verdict("the function saw other input", _first_difference(stock.seen, ours.seen))
     if stock.result != ours.result:
         return Verdict("results differ", _first_difference(stock.result, ours.result))
-    return Verdict(error=stock.error, fast="fast" in ours.paths)
+    return Verdict(error=stock.error, fast="fast" in ours.paths, events=ours.events)
+
+
+def _settings_of(case):
+    chosen = case.get("settings", {})
+    if ROWS_IN_MEMORY in chosen:
+        # A null key moves other rows within one run of the radix sort, and Spark has only one run.
+        return {**chosen, "spark.sql.sort.enableRadixSort": "false"}
+    return chosen
+
+
+def _events_of(query):
+    plan = plan_of(query)
+    return tuple(
+        event
+        for event, (node, metric) in _EVENTS.items()
+        if node in plan
+        and any(each.metrics().apply(metric).value() > 0 for each in nodes_of(query, node))
+    )
 
 
 def _may_stop_early(case):
@@ -111,6 +146,7 @@ def _run(case, frame, folder, path):
         query = _query(case, frame, logs)
         if case["api"] not in _FETCHES:
             run.result = _collect(query)
+            run.events = _events_of(query)
         elif path == "stock":
             run.result = _describe_fetched(getattr(query, _FETCHES[case["api"]])())
         else:

@@ -40,6 +40,9 @@ public final class Splitter extends MemoryConsumer implements Iterator<Splitter.
   private static final long FEWEST_BYTES_HELD = 1 << 20;
   private static final long LARGEST_CHUNK_BYTES = 256 * 1024;
 
+  /** A segment has room for millions of booleans, and each row's partition costs far more. */
+  private static final int MOST_ROWS_UNCHARGED = 32 * 1024;
+
   private final OperatorContext context;
   private final Splitting splitting;
   private final Layout layout;
@@ -103,7 +106,7 @@ public final class Splitter extends MemoryConsumer implements Iterator<Splitter.
     PartitionedRows held = new PartitionedRows(layout, partitionOf, splitting.partitions());
     isAskedForMemory = false;
     do {
-      ColumnarBatch batch = held.add(cutter.cut(source, Integer.MAX_VALUE));
+      ColumnarBatch batch = held.add(cutter.cut(source, MOST_ROWS_UNCHARGED));
       long bytes = RowSizes.of(layout, batch);
       bytesAsRows += bytes;
       splitting.metrics().dataSize().add(bytes);

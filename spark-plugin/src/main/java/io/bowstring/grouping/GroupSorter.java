@@ -31,6 +31,9 @@ final class GroupSorter extends MemoryConsumer {
   /** Less is kept even if the manager grants nothing, so that runs do not become countless. */
   private static final long SMALLEST_RUN_BYTES = 2 << 20;
 
+  /** Rows are charged only once they are hashed, and a narrow row's key far outweighs it. */
+  private static final int MOST_ROWS_UNCHARGED = 8192;
+
   private static final int FEWEST_ROWS_COPIED = 128;
 
   private record Numbered(SortedRun run, int number) {}
@@ -66,9 +69,10 @@ final class GroupSorter extends MemoryConsumer {
   }
 
   void addAll(InputCursor rows) {
+    int step = Math.min(MOST_ROWS_UNCHARGED, grouping.maxRowsInMemory());
     try (SegmentCutter incoming = new SegmentCutter(layout, context.allocator())) {
       while (rows.hasNext()) {
-        boolean isFull = add(incoming.cut(rows, grouping.maxRowsInMemory()));
+        boolean isFull = add(incoming.cut(rows, step));
         if (isFull || !charge()) {
           spillAll();
         }

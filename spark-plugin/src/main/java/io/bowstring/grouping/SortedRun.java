@@ -12,6 +12,9 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /** A position in sorted rows, which lie in memory until they are spilled. Its creator closes it. */
 final class SortedRun implements Closeable {
+  /** The merge holds a block of every run, uncharged and with an object for each of its keys. */
+  private static final int MOST_ROWS_PER_BLOCK = 1024;
+
   private final Function<long[], SortedBlock> readBlock;
   private SortedBlock block;
   private SpillFile file;
@@ -66,7 +69,7 @@ final class SortedRun implements Closeable {
     file = SpillFile.inLocalDirectory();
     Selection left = block.rows().after(position);
     while (left.count() > 0) {
-      long[] packed = cutter.cut(left);
+      long[] packed = cutter.cut(left.slice(0, Math.min(MOST_ROWS_PER_BLOCK, left.count())));
       file.write(packed);
       left = left.after(PackedArrays.lengthOf(packed));
     }
