@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from pyspark.sql import Column, DataFrame, is_remote
 from pyspark.sql import functions as F
@@ -50,13 +49,6 @@ def consume_nested(df: DataFrame) -> Outcome:
 def discard(df: DataFrame) -> Outcome:
     """Produces every row in order, so that the optimizer cannot drop a sort."""
     df.write.format("noop").mode("overwrite").save()
-    return Outcome()
-
-
-def scan_columns(df: DataFrame) -> Outcome:
-    """Drains the scan's columnar batches: no rows, no Python."""
-    plan: Any = df.select("*")._jdf.queryExecution().executedPlan()
-    plan.collectLeaves().head().executeColumnar().count()
     return Outcome()
 
 

@@ -28,14 +28,16 @@ class Case:
     engines: tuple[str, ...] = USUAL_ENGINES
     # Parquet tables that a `source` function reads, so that they are generated beforehand.
     reads: tuple[str, ...] = ()
+    # Tables that Spark has to write beforehand, by their names in formats.py.
+    formats: tuple[str, ...] = ()
     needs_connectors: bool = False
     # Where the first run pays a one-off cost, such as growing the heap or reading a log.
     warms_at_full_size: bool = False
     # Fail, rather than add a footnote, if an accelerator leaves the hand-off to Spark.
     must_accelerate: bool = False
     settings: Mapping[str, str] = field(default_factory=dict)
-
-    is_fresh = False
+    # Each run is a new application, and includes the start of its session.
+    is_fresh: bool = False
 
     @property
     def inputs(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Copies of the mixed table in the formats that Spark itself has to write."""
+"""Copies of the mixed table that Spark itself writes."""
 
 from __future__ import annotations
 
@@ -8,6 +8,12 @@ from benchmarks import DATA
 from benchmarks.tables import Tables
 
 FORMATS = ("orc", "iceberg", "delta")
+# The codec and the number of files.
+PARQUET_BY_SPARK = {
+    "spark-snappy": ("snappy", 8),
+    "spark-zstd": ("zstd", 8),
+    "spark-1000-files": ("snappy", 1000),
+}
 
 CONNECTOR_SETTINGS = {
     "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
@@ -23,13 +29,16 @@ def is_written(tables: Tables, file_format: str) -> bool:
 
 
 def write(spark: SparkSession, tables: Tables, file_format: str) -> None:
-    source = tables.read(spark, "mixed")
+    source, path = tables.read(spark, "mixed"), str(tables.folder / file_format)
     if file_format == "iceberg":
         # Snappy, as in the other tables, rather than Iceberg's default.
         writer = source.writeTo(_iceberg_name(tables))
         writer.tableProperty("write.parquet.compression-codec", "snappy").createOrReplace()
+    elif file_format in PARQUET_BY_SPARK:
+        codec, files = PARQUET_BY_SPARK[file_format]
+        in_order = source.repartitionByRange(files, "id").sortWithinPartitions("id")
+        in_order.write.parquet(path, mode="overwrite", compression=codec)
     else:
-        path = str(tables.folder / file_format)
         source.write.save(path, file_format, mode="overwrite", compression="snappy")
     (tables.folder / f"{file_format}.written").touch()
 
@@ -38,7 +47,8 @@ def read(spark: SparkSession, tables: Tables, file_format: str) -> DataFrame:
     # Sail has no Hadoop catalog, and reads the same table by its path.
     if file_format == "iceberg" and not is_remote():
         return spark.table(_iceberg_name(tables))
-    return spark.read.load(str(tables.folder / file_format), file_format)
+    reader = "parquet" if file_format in PARQUET_BY_SPARK else file_format
+    return spark.read.load(str(tables.folder / file_format), reader)
 
 
 def _iceberg_name(tables: Tables) -> str:

@@ -14,6 +14,7 @@ Ids = npt.NDArray[np.int64]
 Random = np.random.Generator
 
 EMBEDDING_SIZE = 256
+DIMENSION_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,10 @@ def _large_dictionary(ids: Ids, random: Random) -> dict[str, pa.Array]:
     return {"id": pa.array(ids), "path": _labels("/catalogue/products/by-identifier/", codes)}
 
 
+def _dimension(ids: Ids, random: Random) -> dict[str, pa.Array]:
+    return {"slot": pa.array(ids), "weight": pa.array(random.random(len(ids)))}
+
+
 # The first four are about 500 MB as Arrow, and the untuned ones 25 to 100 MB.
 SYNTHETIC = {
     "numeric": Synthetic(21_000_000, _numeric),
@@ -141,5 +146,7 @@ SYNTHETIC = {
     "long-text": Synthetic(14_000, _long_text),
     "large-dictionary": Synthetic(2_000_000, _large_dictionary),
     "500-columns": Synthetic(25_000, _numeric_columns(500), files=2),
+    "500-columns-long": Synthetic(125_000, _numeric_columns(500)),
+    "dimension": Synthetic(DIMENSION_ROWS, _dimension, files=1, scales=False),
     "100-rows": Synthetic(100, _mixed, files=1, scales=False),
 }

@@ -35,6 +35,7 @@ class Program:
     # Each run is a new application, and includes the start of its session.
     is_fresh: bool = False
 
+    formats = ()
     needs_connectors = False
     must_accelerate = False
 

@@ -34,11 +34,11 @@ class Runner:
                 tables.path(stored)
         missing = tuple(
             file_format
-            for file_format in formats.FORMATS
-            if f"sources/{file_format}" in cases
-            and not all(formats.is_written(tables, file_format) for tables in sizes)
+            for file_format in sorted({each for name in cases for each in CASES[name].formats})
+            if not all(formats.is_written(tables, file_format) for tables in sizes)
         )
-        writing = replace(self._assignment("stock", []), load_connectors=True)
+        connectors = any(CASES[name].needs_connectors for name in cases)
+        writing = replace(self._assignment("stock", []), load_connectors=connectors)
         if missing and not _launch(replace(writing, formats_to_write=missing)):
             raise RuntimeError(f"Spark could not write the tables for {missing}.")
 

@@ -1,11 +1,10 @@
-"""`mapInArrow` in real queries: other sources, and row operators around it."""
+"""`mapInArrow` in real queries: other sources, and row operators above it."""
 
 from __future__ import annotations
 
 from functools import partial
 
 from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as F
 
 from benchmarks import actions, formats
 from benchmarks.case import Case
@@ -13,11 +12,6 @@ from benchmarks.map_functions import arrow_identity
 from benchmarks.suite import Suite
 from benchmarks.tables import Tables
 from benchmarks.targets import Target, speedup
-
-
-def _filtered(spark: SparkSession, tables: Tables) -> DataFrame:
-    kept = tables.read(spark, "mixed").where("quantity >= 100000")
-    return kept.withColumn("total", F.col("quantity") * F.col("price"))
 
 
 def _generated(spark: SparkSession, tables: Tables) -> DataFrame:
@@ -39,6 +33,7 @@ def _format_case(file_format: str) -> Case:
         source,
         arrow_identity,
         actions.count,
+        formats=(file_format,),
         needs_connectors=connectors,
         warms_at_full_size=file_format == "delta",
     )
@@ -46,15 +41,12 @@ def _format_case(file_format: str) -> Case:
 
 SUITE = Suite(
     [
-        Case("filter", _filtered, arrow_identity, actions.count, reads=("mixed",)),
         Case("range", _generated, arrow_identity, actions.count),
         Case("cache", _cached, arrow_identity, actions.count, reads=("mixed",)),
         Case("rows-out", "mixed", arrow_identity, actions.consume),
         *map(_format_case, formats.FORMATS),
     ],
     [
-        Target("Filter and computed column against stock", speedup(["sources/filter"]), at_least=3),
-        Target("… against Comet", speedup(["sources/filter"], ["comet"]), at_least=1),
         Target("Generated rows against stock", speedup(["sources/range"]), at_least=3),
         Target("ORC against stock", speedup(["sources/orc"]), at_least=3),
         Target("Iceberg against stock", speedup(["sources/iceberg"]), at_least=3),

@@ -150,6 +150,11 @@ def nodes_of(df, prefix="Bowstring"):
     return list(walk(df._jdf.queryExecution().executedPlan()))
 
 
+def python_nodes_of(df):
+    """Those of Bowstring's nodes that hand data to Python."""
+    return [node for node in nodes_of(df) if node.metrics().contains("batchesSent")]
+
+
 def metrics_of(df, node="Bowstring"):
     """The metrics, by name, of the topmost such node of a DataFrame that has been collected."""
     found = nodes_of(df, node)

@@ -8,14 +8,14 @@ from pathlib import Path
 import psutil
 from deployment_queries import numbers, passed_through, sorted_rows
 
-from harness import arrow_memory, children_of, eventually, nodes_of
+from harness import arrow_memory, children_of, eventually, python_nodes_of
 
 SEGMENT = "memfd:bowstring"
 
 
 def source_of(df):
-    """The name of the node that feeds the one Bowstring node of `df`."""
-    (node,) = nodes_of(df)
+    """The name of the node that feeds the one Python operator of `df`."""
+    (node,) = python_nodes_of(df)
     (source,) = children_of(node)
     while source.nodeName().endswith("QueryStage") or source.nodeName() == "AQEShuffleRead":
         (source,) = children_of(source)
@@ -28,7 +28,7 @@ def metric(node, name):
 
 def route_of(df):
     """How the batches of a query that has run reached Python and came back."""
-    (node,) = nodes_of(df)
+    (node,) = python_nodes_of(df)
     assert metric(node, "batchesSent") > 0
     if metric(node, "sharedMemoryBytes") > 0:
         return "shared memory"

@@ -37,7 +37,7 @@ def dictionary_file(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("source", ["Project", "Scan parquet"])
+@pytest.mark.parametrize("source", ["Project", "BowstringDecodeParquet"])
 def test_batches_are_cut_as_spark_cuts_them(spark, dictionary_file, source):
     def measure(batches):
         for batch in batches:

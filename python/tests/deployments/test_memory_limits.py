@@ -47,7 +47,7 @@ def assert_successors(df, form, rows):
     intact = [F.col(side) == F.concat(digit, F.rpad(F.lit(side), 511, WORD)) for side in "ab"]
     totals = df.agg(F.count_if((F.col("next") == F.col("id") + 1) & intact[0] & intact[1]))
     assert totals.collect() == [(rows,)]
-    assert source_of(totals).startswith("Scan parquet") == (form == "columns")
+    assert (source_of(totals) == "BowstringDecodeParquet") == (form == "columns")
     assert route_of(totals) == "shared memory"
 
 

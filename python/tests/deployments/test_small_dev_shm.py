@@ -9,7 +9,7 @@ from deployment_probes import assert_healthy, metric
 from pyspark.sql import functions as F
 from spark_submit import on_local_cluster
 
-from harness import nodes_of
+from harness import python_nodes_of
 
 pytestmark = pytest.mark.slow
 
@@ -36,6 +36,6 @@ def test_shared_memory_does_not_depend_on_dev_shm(spark):
     df = spark.range(0, rows, 1, 1).mapInArrow(lambda batches: iter(list(batches)), "id long")
     total = df.agg(F.sum("id"))
     assert total.collect() == [(rows * (rows - 1) // 2,)]
-    (node,) = nodes_of(total)
+    (node,) = python_nodes_of(total)
     assert metric(node, "sharedMemoryBytes") > usage.total
     assert_healthy(spark)

@@ -13,6 +13,7 @@ import io.bowstring.exec.PythonExec
 /** Plans queries without running them, so no Python is needed. */
 class BowstringRuleSuite extends QueryTest with SharedSparkSession {
   private val Enabled = "spark.bowstring.enabled"
+  private val Scan = Seq("BowstringDecodeParquet", "Scan")
 
   override protected def sparkConf: SparkConf = super.sparkConf
     .set("spark.plugins", "io.bowstring.BowstringPlugin")
@@ -41,28 +42,29 @@ class BowstringRuleSuite extends QueryTest with SharedSparkSession {
 
   test("no rows are built between a scan and a map") {
     withParquet { table =>
-      assert(nodesOf(mapped(table)) === Seq("ColumnarToRow", "BowstringMapInArrow", "Scan"))
+      assert(nodesOf(mapped(table)) === Seq("ColumnarToRow", "BowstringMapInArrow") ++ Scan)
     }
   }
 
   test("chained maps stay in columns") {
     withParquet { table =>
       assert(nodesOf(mapped(mapped(table))) ===
-        Seq("ColumnarToRow", "BowstringMapInArrow", "BowstringMapInArrow", "Scan"))
+        Seq("ColumnarToRow", "BowstringMapInArrow", "BowstringMapInArrow") ++ Scan)
     }
   }
 
   test("renaming and coalescing stay in columns") {
     withParquet { table =>
       assert(nodesOf(mapped(table.toDF("a", "b").coalesce(1))) ===
-        Seq("ColumnarToRow", "BowstringMapInArrow", "BowstringCoalesce", "BowstringProject", "Scan"))
+        Seq("ColumnarToRow", "BowstringMapInArrow", "BowstringCoalesce", "BowstringProject") ++ Scan)
     }
   }
 
   test("a filter is left to Spark's generated code") {
     withParquet { table =>
       assert(nodesOf(mapped(table.where("id > 3"))) ===
-        Seq("ColumnarToRow", "BowstringMapInArrow", "Filter", "ColumnarToRow", "Scan"))
+        Seq("ColumnarToRow", "BowstringMapInArrow", "BowstringCarryColumns", "BowstringWriteValues",
+          "Project", "Filter", "ColumnarToRow", "BowstringNumberRows") ++ Scan)
     }
   }
 

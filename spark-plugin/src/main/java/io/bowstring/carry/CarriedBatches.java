@@ -3,6 +3,8 @@ package io.bowstring.carry;
 import io.bowstring.encode.BatchEncoder;
 import io.bowstring.encode.BatchFormat;
 import io.bowstring.encode.BatchLimits;
+import io.bowstring.input.Input;
+import io.bowstring.input.ValueHandoff;
 import io.bowstring.retention.RetainedColumns;
 import io.bowstring.runner.OperatorContext;
 import io.bowstring.vector.ArrowView;
@@ -13,6 +15,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -26,6 +29,8 @@ final class CarriedBatches implements Iterator<ColumnarBatch> {
   private final Carrying carrying;
   private final NumberedBatches source;
   private final Iterator<InternalRow> rows;
+  private final ValueHandoff handoff;
+  private final IntPredicate admits = this::admit;
   private final Layout computedLayout;
   private final BatchEncoder computed;
   private final List<ForeignArrow> adapters;
@@ -44,14 +49,11 @@ final class CarriedBatches implements Iterator<ColumnarBatch> {
   private Exception failure;
   private Iterator<ColumnarBatch> ready = Collections.emptyIterator();
 
-  CarriedBatches(
-      OperatorContext context,
-      Carrying carrying,
-      NumberedBatches source,
-      Iterator<InternalRow> rows) {
+  CarriedBatches(OperatorContext context, Carrying carrying, NumberedBatches source, Input input) {
     this.carrying = carrying;
     this.source = source;
-    this.rows = rows;
+    rows = input.rows();
+    handoff = input instanceof Input.Generated generated ? generated.handoff() : new ValueHandoff();
     context.onClose(source::release);
     computedLayout = Layout.of(carrying.computed());
     computed = new BatchEncoder(BatchFormat.internal(computedLayout), LIMITS, context.allocator());
@@ -84,7 +86,7 @@ final class CarriedBatches implements Iterator<ColumnarBatch> {
   /** Reads those of one source batch. It stops at its last, while that can still be handed on. */
   private void readRows() {
     int numberAt = computedLayout.children().size();
-    while (!computed.isFull() && (pending != null || advance()) && !hasAdvanced) {
+    while (!computed.isFull() && (pending != null || advance()) && hasRoom()) {
       int number = pending.getInt(numberAt);
       computed.append(pending, null);
       pending = null;
@@ -95,9 +97,22 @@ final class CarriedBatches implements Iterator<ColumnarBatch> {
     }
   }
 
+  private boolean hasRoom() {
+    return !hasAdvanced && !computed.isFull();
+  }
+
+  /** A batch's last row must come as a row, which makes the generated code pause. */
+  private boolean admit(int number) {
+    if (!hasRoom() || number == source.current().numRows() - 1) {
+      return false;
+    }
+    numbers[count++] = number;
+    return true;
+  }
+
   private boolean advance() {
     try {
-      pending = rows.hasNext() ? rows.next() : null;
+      pending = handoff.writeUntilRow(rows, computed, admits) ? rows.next() : null;
     } catch (Exception e) {
       if (count != computed.rows() && !hasAdvanced) {
         // Rows are lost, since it is their gathering that failed.

@@ -1,9 +1,9 @@
 package io.bowstring.carry;
 
+import io.bowstring.input.Input;
 import io.bowstring.runner.OperatorContext;
 import java.io.Serializable;
 import java.util.Iterator;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
@@ -16,7 +16,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 public record Carrying(StructType carried, int[] sourceOrdinals, StructType computed, int[] order)
     implements Serializable {
   /** Each batch is valid until the next is asked for. */
-  public Iterator<ColumnarBatch> batchesOf(Iterator<InternalRow> rows) {
+  public Iterator<ColumnarBatch> batchesOf(Input rows) {
     NumberedBatches source = NumberedBatches.claim();
     return OperatorContext.runUnreported(
         context -> new CarriedBatches(context, this, source, rows));

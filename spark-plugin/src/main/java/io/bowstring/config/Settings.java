@@ -62,7 +62,7 @@ public final class Settings {
   public static final ConfigEntry<Object> CARRY_COLUMNS =
       SQLConf.buildConf("spark.bowstring.carryColumns.enabled")
           .doc(
-              "Carries columns past the filters, computed columns and broadcast joins beneath a Python function. Otherwise these make rows of all columns.")
+              "Carries columns past the filters, computed columns and broadcast joins beneath a Python function, and lets generated code write its values into Arrow. Otherwise these make rows of all columns.")
           .booleanConf()
           .createWithDefault(true);
 

@@ -28,6 +28,7 @@ public final class BatchEncoder implements AutoCloseable {
   private final BufferSet buffers;
   private final List<ConvertingEncoder> converters = new ArrayList<>();
   private final StructEncoder root;
+  private final ValueWriter valueWriter;
   private final List<Encoder> encoders = new ArrayList<>();
   private boolean hasLists;
 
@@ -37,6 +38,7 @@ public final class BatchEncoder implements AutoCloseable {
     buffers = new BufferSet(allocator);
     root = new StructEncoder(format.columns(), buffers, create(format.columns(), format.fields()));
     encoders.add(root);
+    valueWriter = root.valueWriter();
   }
 
   private List<Encoder> create(Layout parent, List<Field> fields) {
@@ -99,6 +101,11 @@ public final class BatchEncoder implements AutoCloseable {
   /** Appends the fields of {@code row} at {@code ordinals}. */
   public void append(InternalRow row, int[] ordinals) {
     root.appendFields(row, ordinals);
+  }
+
+  /** Appends to this batch, and to those after it. */
+  public ValueWriter valueWriter() {
+    return valueWriter;
   }
 
   /** Appends up to {@code count} rows, until the batch is full, and returns how many it took. */

@@ -20,7 +20,11 @@ final class BooleanEncoder extends Encoder {
 
   @Override
   void appendValue(SpecializedGetters source, int ordinal) {
-    values.clearMask(length++, source.getBoolean(ordinal) ? 0 : 1);
+    append(source.getBoolean(ordinal));
+  }
+
+  void append(boolean value) {
+    values.clearMask(length++, value ? 0 : 1);
   }
 
   @Override

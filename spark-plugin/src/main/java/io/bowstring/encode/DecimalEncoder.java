@@ -22,8 +22,11 @@ final class DecimalEncoder extends SlotEncoder {
 
   @Override
   void appendValue(SpecializedGetters source, int ordinal) {
-    Decimal value = source.getDecimal(ordinal, precision, scale);
-    if (!value.changePrecision(precision, scale)) {
+    append(source.getDecimal(ordinal, precision, scale));
+  }
+
+  void append(Decimal value) {
+    if (value == null || !value.changePrecision(precision, scale)) {
       appendNulls(1);
     } else if (precision <= Decimal.MAX_LONG_DIGITS()) {
       put(addSlots(1), value.toUnscaledLong());

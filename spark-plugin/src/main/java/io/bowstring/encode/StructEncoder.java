@@ -65,6 +65,10 @@ final class StructEncoder extends Encoder {
     }
   }
 
+  ValueWriter valueWriter() {
+    return new ValueWriter(this, fields);
+  }
+
   void appendEntries(MapData map) {
     fields[0].appendElements(map.keyArray());
     fields[1].appendElements(map.valueArray());

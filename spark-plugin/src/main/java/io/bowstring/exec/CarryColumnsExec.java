@@ -10,7 +10,6 @@ import java.util.Optional;
 import org.apache.spark.PartitionEvaluator;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -30,11 +29,11 @@ public final class CarryColumnsExec extends ColumnarDelegatingExec {
   private static final long serialVersionUID = 1L;
 
   private record Evaluators(Carrying carrying)
-      implements PartitionEvaluatorFactory<InternalRow, ColumnarBatch> {
+      implements PartitionEvaluatorFactory<Object, ColumnarBatch> {
     @Override
-    public PartitionEvaluator<InternalRow, ColumnarBatch> createEvaluator() {
+    public PartitionEvaluator<Object, ColumnarBatch> createEvaluator() {
       return (partition, inputs) ->
-          Scala.iterator(carrying.batchesOf(Scala.iterator(inputs.head())));
+          Scala.iterator(carrying.batchesOf(Format.ROWS.inputOf(inputs.head())));
     }
   }
 
@@ -97,9 +96,8 @@ public final class CarryColumnsExec extends ColumnarDelegatingExec {
             ordinals.stream().mapToInt(Integer::intValue).toArray(),
             Attributes.schema(computed),
             order);
-    return children()
-        .head()
-        .execute()
+    return Format.ROWS
+        .execute(children().head())
         .mapPartitionsWithEvaluator(new Evaluators(carrying), Scala.tag(ColumnarBatch.class));
   }
 

@@ -15,7 +15,8 @@ public enum Format {
   /** The node's rows or batches. */
   @SuppressWarnings("unchecked")
   public RDD<Object> execute(SparkPlan node) {
-    return (RDD<Object>) (RDD<?>) (this == ROWS ? node.execute() : node.executeColumnar());
+    return (RDD<Object>)
+        (RDD<?>) (this == ROWS ? WriteValuesExec.rowsOf(node) : node.executeColumnar());
   }
 
   /** One partition of what {@link #execute} gave. */

@@ -60,6 +60,10 @@ public final class PythonExec extends DelegatingExec {
     return spec.readsColumns() && input == Format.ROWS;
   }
 
+  public boolean couldTakeValues() {
+    return spec.sendsAllColumns() && input == Format.ROWS;
+  }
+
   public boolean couldWriteColumns() {
     return spec.writesColumns(stock, input) && Layout.of(schema()).isViewable();
   }

@@ -24,6 +24,11 @@ public interface PythonExecSpec extends OperatorSpec, Serializable {
     return false;
   }
 
+  /** Whether it sends all of its child's columns and keeps none, so that it needs no rows. */
+  default boolean sendsAllColumns() {
+    return false;
+  }
+
   /** Whether it is a {@link ColumnarOperator} that can write batches, given such input. */
   default boolean writesColumns(SparkPlan node, Format input) {
     return false;

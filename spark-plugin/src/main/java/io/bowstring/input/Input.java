@@ -9,6 +9,9 @@ public sealed interface Input {
   /** Rows, which may all be one reused object. */
   record Rows(Iterator<InternalRow> rows) implements Input {}
 
+  /** The rows of a stage that can also write their values into a batch. */
+  record Generated(Iterator<InternalRow> rows, ValueHandoff handoff) implements Input {}
+
   /** Batches, each valid until the next is asked for. */
   record Columns(Iterator<ColumnarBatch> batches) implements Input {}
 

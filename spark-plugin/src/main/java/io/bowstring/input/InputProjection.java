@@ -57,6 +57,14 @@ public final class InputProjection {
         : new RowCursor(source.rows(), this, listener);
   }
 
+  /** All columns of {@code source}, which has those of {@code input}. */
+  public static InputCursor cursorOverAll(
+      OperatorContext context, Input source, List<Attribute> input) {
+    return source instanceof Input.Generated generated
+        ? new GeneratedCursor(generated)
+        : all(input).cursor(context, source, InputListener.NONE);
+  }
+
   public InputCursor cursor(Iterator<InternalRow> rows, InputListener listener) {
     return new RowCursor(rows, this, listener);
   }

@@ -7,6 +7,7 @@ import io.bowstring.exec.AsUnsafe;
 import io.bowstring.exec.CarryColumnsExec;
 import io.bowstring.exec.NumberRowsExec;
 import io.bowstring.exec.SelectColumnsExec;
+import io.bowstring.exec.WriteValuesExec;
 import io.bowstring.operator.Arguments;
 import io.bowstring.vector.Layout;
 import java.util.ArrayList;
@@ -197,7 +198,8 @@ final class CarryPlans {
         project(
             output.stream().map(this::standIn).toList(),
             List.of(),
-            project(computed, List.of(number.toAttribute()), rows)),
+            WriteValuesExec.over(
+                project(computed, List.of(number.toAttribute()), rows), computed.size())),
         top.outputPartitioning(),
         top.outputOrdering());
   }

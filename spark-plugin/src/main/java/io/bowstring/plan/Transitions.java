@@ -9,6 +9,7 @@ import io.bowstring.exec.Format;
 import io.bowstring.exec.HashGroupsExec;
 import io.bowstring.exec.PythonExec;
 import io.bowstring.exec.SelectColumnsExec;
+import io.bowstring.exec.WriteValuesExec;
 import io.bowstring.shim.RoutedExchange;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,7 +47,7 @@ final class Transitions {
     if (node instanceof RoutedExchange) {
       return overColumns(node)
           .map(exchange -> GroupPlans.chunked((ShuffleExchangeExec) exchange, Format.COLUMNS))
-          .orElse(node);
+          .orElseGet(() -> takingValues(node));
     }
     if (!(node instanceof PythonExec python) || python.supportsColumnar()) {
       return node;
@@ -55,12 +56,20 @@ final class Transitions {
         python.couldReadColumns()
             ? columnsOf(python.children().head()).map(python::readingColumnsOf).orElse(python)
             : python;
+    if (fed.couldTakeValues()) {
+      fed = (PythonExec) takingValues(fed);
+    }
     // Without whole-stage code, Spark would only copy every row, as the operator itself can.
     boolean readable =
         fed.conf().wholeStageEnabled()
             && !WholeStageCodegenExec.isTooManyFields(fed.conf(), fed.schema())
             && Arrays.stream(fed.schema().fields()).allMatch(field -> readsAlike(field.dataType()));
     return readable && fed.couldWriteColumns() ? AsUnsafe.rowsOf(fed.writingColumns()) : fed;
+  }
+
+  private static SparkPlan takingValues(SparkPlan node) {
+    SparkPlan rows = node.children().head();
+    return Nodes.withChildren(node, List.of(WriteValuesExec.over(rows, rows.output().size())));
   }
 
   /** A plan with the same partitions and rows as {@code rows}, that produces columns. */

@@ -5,7 +5,6 @@ import io.bowstring.encode.BatchFormat;
 import io.bowstring.encode.BatchLimits;
 import io.bowstring.input.Input;
 import io.bowstring.input.InputCursor;
-import io.bowstring.input.InputListener;
 import io.bowstring.input.InputProjection;
 import io.bowstring.runner.OperatorContext;
 import io.bowstring.vector.Layout;
@@ -39,7 +38,7 @@ public final class SegmentCutter implements AutoCloseable {
       OperatorContext context, Input source, List<Attribute> schema) {
     return source instanceof Input.Chunks chunks
         ? chunks.cursor()
-        : InputProjection.all(schema).cursor(context, source, InputListener.NONE);
+        : InputProjection.cursorOverAll(context, source, schema);
   }
 
   /** The next rows of a cursor that has some, and about {@code maxRows} at most. */

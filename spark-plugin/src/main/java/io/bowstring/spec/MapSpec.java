@@ -26,6 +26,11 @@ record MapSpec() implements PythonExecSpec {
   }
 
   @Override
+  public boolean sendsAllColumns() {
+    return true;
+  }
+
+  @Override
   public boolean writesColumns(SparkPlan node, Format input) {
     return true;
   }

@@ -38,8 +38,7 @@ public record MapOperator(
     StructType columns = Attributes.schema(input);
     ArrowInputWriter writer =
         ArrowInputWriter.wrapped(context, columns, BatchLimits.of(SQLConf.get()), settings.arrow());
-    InputCursor cursor =
-        InputProjection.all(input).cursor(context, inputs.get(0), InputListener.NONE);
+    InputCursor cursor = InputProjection.cursorOverAll(context, inputs.get(0), input);
     return Worker.run(
         context,
         () ->
