@@ -44,7 +44,12 @@ final class ArrayReader {
   private ArrowData finishStruct() {
     data = Bytes.withRoom(data, slots.validityBytes());
     List<ArrowData> fields = new ArrayList<>();
-    children.forEach(field -> fields.add(field.finish(slots.count())));
+    for (ArrayReader field : children) {
+      Undecodable.unless(
+          field.leaf == leaf || leaf.levels.agreesWith(field.leaf.levels, place),
+          "fields whose levels disagree");
+      fields.add(field.finish(slots.count()));
+    }
     return new ArrowData(
         slots.count(), slots.nulls(), 0, List.of(slots.writeValidity(data, 0)), fields, data);
   }

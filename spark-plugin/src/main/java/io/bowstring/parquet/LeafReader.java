@@ -195,8 +195,11 @@ final class LeafReader {
     pageIds = null;
     if (encoding.usesDictionary()) {
       Undecodable.unless(dictionary != null, "ids without a dictionary");
-      pageIds = page.present == 0 ? null : new HybridDecoder(in, in.readByte());
+      if (page.present > 0 || in.remaining() > 0) {
+        pageIds = new HybridDecoder(in, in.readByte());
+      }
     } else if (page.present > 0 || encoding != Encoding.PLAIN) {
+      Undecodable.unless(page.count > 0, "an empty page with an encoding");
       pageValues = plain.of(in, encoding, column.getPrimitiveType(), page.present);
     }
   }

@@ -110,11 +110,22 @@ record LeafTypes(boolean takesDates, boolean takesInt96) {
         case NANOS -> null;
       };
     }
+    if (LogicalTypeAnnotation.intType(Long.SIZE, false).equals(label)) {
+      return type.equals(new DecimalType(20, 0))
+          ? new FixedValues(wanted, Long.BYTES, LeafTypes::fromUnsigned)
+          : null;
+    }
     boolean isSigned =
         label == null || LogicalTypeAnnotation.intType(Long.SIZE, true).equals(label);
     return isSigned && (type instanceof LongType || type instanceof DayTimeIntervalType)
         ? copied(wanted, Long.BYTES)
         : null;
+  }
+
+  private static void fromUnsigned(byte[] source, int from, byte[] target, int at, int count) {
+    for (int i = 0; i < count; i++) {
+      putDecimal(target, at + 16L * i, 0, Bytes.getLong(source, from + 8L * i));
+    }
   }
 
   private static void fromMillis(byte[] source, int from, byte[] target, int at, int count) {

@@ -1,6 +1,7 @@
 package io.bowstring.parquet;
 
 import io.bowstring.vector.Bits;
+import java.util.Arrays;
 
 /** A repetition and a definition level for each entry of a leaf. */
 final class Levels {
@@ -30,6 +31,33 @@ final class Levels {
     count += more;
     present += values;
     return values;
+  }
+
+  /**
+   * Whether another leaf below the struct at {@code place} tells the same of that struct, and of
+   * all that is above it.
+   */
+  boolean agreesWith(Levels other, Place place) {
+    if (count == other.count && Arrays.equals(repetitions, 0, count, other.repetitions, 0, count)) {
+      int unequal = Arrays.mismatch(definitions, 0, count, other.definitions, 0, count);
+      int differences = 0;
+      for (int i = unequal < 0 ? count : unequal; i < count; i++) {
+        differences |=
+            Math.min(definitions[i], place.valid()) ^ Math.min(other.definitions[i], place.valid());
+      }
+      return differences == 0;
+    }
+    int mine = 0;
+    int theirs = 0;
+    while (mine < count
+        && theirs < other.count
+        && repetitions[mine] == other.repetitions[theirs]
+        && Math.min(definitions[mine], place.valid())
+            == Math.min(other.definitions[theirs], place.valid())) {
+      mine = next(mine + 1, place.repetition());
+      theirs = other.next(theirs + 1, place.repetition());
+    }
+    return mine == count && theirs == other.count;
   }
 
   /** The first entry from {@code from} on that repeats at most at {@code level}, or the end. */

@@ -11,6 +11,7 @@ import org.apache.parquet.bytes.ByteBufferAllocator;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.spark.unsafe.array.ByteArrayMethods;
 import org.xerial.snappy.Snappy;
 
 /**
@@ -22,7 +23,7 @@ final class PageBuffers implements ByteBufferAllocator {
   static final int MAX_EXPANDED_BYTES = 8 << 20;
 
   /** A damaged header could claim any size. */
-  private static final int MAX_PAGE_BYTES = 256 << 20;
+  static final int MAX_PAGE_BYTES = 256 << 20;
 
   /** Holds one column's current page. */
   static final class Target {
@@ -46,9 +47,14 @@ final class PageBuffers implements ByteBufferAllocator {
     }
     fitting.ifPresent(free::remove);
     // The same range of the next row group is often a little larger.
-    byte[] array = fitting.orElseGet(() -> new byte[size + size / 32 + Bytes.SLACK]);
+    byte[] array = fitting.orElseGet(() -> new byte[withMargin(size)]);
     used.add(array);
     return ByteBuffer.wrap(array, 0, size).slice();
+  }
+
+  private static int withMargin(int size) {
+    return (int)
+        Math.min(ByteArrayMethods.MAX_ROUNDED_ARRAY_LENGTH, size + size / 32L + Bytes.SLACK);
   }
 
   @Override
@@ -85,7 +91,8 @@ final class PageBuffers implements ByteBufferAllocator {
 
       @Override
       public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
-        return new Decompressor(codec, stock);
+        // Also for a chunk without a compressed page, since Spark fails if it lacks the codec.
+        return new Decompressor(codec, stock.getDecompressor(codec));
       }
 
       @Override
@@ -97,9 +104,9 @@ final class PageBuffers implements ByteBufferAllocator {
 
   private final class Decompressor implements CompressionCodecFactory.BytesInputDecompressor {
     private final CompressionCodecName codec;
-    private final CompressionCodecFactory stock;
+    private final CompressionCodecFactory.BytesInputDecompressor stock;
 
-    Decompressor(CompressionCodecName codec, CompressionCodecFactory stock) {
+    Decompressor(CompressionCodecName codec, CompressionCodecFactory.BytesInputDecompressor stock) {
       this.codec = codec;
       this.stock = stock;
     }
@@ -108,7 +115,7 @@ final class PageBuffers implements ByteBufferAllocator {
     public BytesInput decompress(BytesInput compressed, int size) throws IOException {
       Undecodable.unless(size >= 0 && size <= MAX_PAGE_BYTES, "a page of over 256 MiB");
       if (codec != CompressionCodecName.SNAPPY && codec != CompressionCodecName.ZSTD) {
-        return stock.getDecompressor(codec).decompress(compressed, size);
+        return stock.decompress(compressed, size);
       }
       PageBytes in = PageBytes.of(compressed);
       int length = in.remaining();
@@ -117,6 +124,7 @@ final class PageBuffers implements ByteBufferAllocator {
         boolean isSnappy = codec == CompressionCodecName.SNAPPY;
         // Snappy writes as much as its own header says.
         requireSize(isSnappy ? Snappy.uncompressedLength(in.array, start, length) : size, size);
+        Undecodable.unless(isSnappy || hasUsualWindow(in.array, start), "a very long window");
         target.page = Bytes.withRoom(target.page, size);
         requireSize(
             isSnappy
@@ -125,6 +133,13 @@ final class PageBuffers implements ByteBufferAllocator {
             size);
       }
       return BytesInput.from(target.page, 0, size);
+    }
+
+    /** Spark reads Zstandard as a stream, which refuses a frame that looks too far back. */
+    private static boolean hasUsualWindow(byte[] frame, int start) {
+      boolean isOneSegment = (frame[start + 4] & 0x20) != 0;
+      int windowBits = 10 + ((frame[start + 5] & 0xFF) >> 3);
+      return isOneSegment || windowBits < 27;
     }
 
     private static void requireSize(long actual, int claimed) {

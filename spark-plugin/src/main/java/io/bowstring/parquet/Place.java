@@ -17,8 +17,11 @@ record Place(int repetition, int exists, int valid) {
 
   Place ofField(ParquetColumn field) {
     int level = field.definitionLevel();
-    Undecodable.unless(
-        level == valid + (field.required() ? 0 : 1) && level < Byte.MAX_VALUE, "unusual nesting");
+    // The element of a two-level list is the repeated field itself, and so is never null.
+    boolean isNeverNull =
+        level == valid && (field.required() || (repetition > 0 && exists == valid));
+    boolean isOptional = level == valid + 1 && !field.required();
+    Undecodable.unless((isNeverNull || isOptional) && level < Byte.MAX_VALUE, "unusual nesting");
     return new Place(repetition, exists, level);
   }
 }

@@ -4,9 +4,17 @@ import io.bowstring.vector.ArrowView;
 import java.util.Arrays;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.schema.PrimitiveType;
+import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 
 /** Rewrites the values of a page in the plain encoding, with a byte for each boolean. */
 final class PlainPages {
+  private static final int USUAL_PREFIX_BYTES = 64;
+
+  /** Spark has read this encoding since 4.3, and fails on it before. */
+  private static final boolean TAKES_SPLIT_STREAMS =
+      VectorizedParquetRecordReader.class.getResource("VectorizedByteStreamSplitValuesReader.class")
+          != null;
+
   private byte[] out = new byte[Bytes.SLACK];
 
   /** The page must hold exactly {@code count} values. */
@@ -21,7 +29,8 @@ final class PlainPages {
       new HybridDecoder(in.readSection(), 1).read(out, count, 1);
       return new PageBytes(out, 0, count);
     } else if (encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY && isBinary) {
-      return ofByteArrays(in, new long[count], readDeltas(in, count, Integer.SIZE), -1);
+      long[] lengths = readDeltas(in, count, Integer.SIZE);
+      return ofByteArrays(in, new long[count], lengths, -1);
     } else if (encoding == Encoding.DELTA_BYTE_ARRAY
         && (isBinary || physical == PrimitiveType.PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)) {
       long[] prefixes = readDeltas(in, count, Integer.SIZE);
@@ -33,6 +42,16 @@ final class PlainPages {
     } else if (encoding == Encoding.DELTA_BINARY_PACKED
         && physical == PrimitiveType.PrimitiveTypeName.INT64) {
       return ofIntegers(readDeltas(in, count, Long.SIZE), Long.BYTES);
+    } else if (encoding == Encoding.BYTE_STREAM_SPLIT && TAKES_SPLIT_STREAMS) {
+      return ofSplitStreams(
+          in,
+          count,
+          switch (physical) {
+            case INT32, FLOAT -> Integer.BYTES;
+            case INT64, DOUBLE -> Long.BYTES;
+            case FIXED_LEN_BYTE_ARRAY -> type.getTypeLength();
+            default -> throw new Undecodable("split streams of " + physical);
+          });
     }
     throw new Undecodable("the encoding " + encoding + " for " + physical);
   }
@@ -44,6 +63,20 @@ final class PlainPages {
       out[i] = (byte) (in.array[start + (i >>> 3)] >> (i & 7) & 1);
     }
     return new PageBytes(out, 0, count);
+  }
+
+  /** The first byte of every value comes first, then the second of every value, and so on. */
+  private PageBytes ofSplitStreams(PageBytes in, int count, int width) {
+    int size = in.remaining();
+    Undecodable.unless(size == (long) count * width, "streams of another length than their page");
+    int start = in.take(size);
+    out = Bytes.withRoom(out, size);
+    for (int stream = 0; stream < width && count > 0; stream++) {
+      for (int i = 0; i < count; i++) {
+        out[i * width + stream] = in.array[start + stream * count + i];
+      }
+    }
+    return new PageBytes(out, 0, size);
   }
 
   private PageBytes ofIntegers(long[] values, int width) {
@@ -60,6 +93,7 @@ final class PlainPages {
   private PageBytes ofByteArrays(PageBytes in, long[] prefixes, long[] suffixes, int fixedLength) {
     int size = 0;
     int lastLength = 0;
+    long repeated = 0;
     for (int i = 0; i < suffixes.length; i++) {
       int prefix = (int) prefixes[i];
       int suffix = (int) suffixes[i];
@@ -67,7 +101,10 @@ final class PlainPages {
       Undecodable.unless(prefix >= 0 && prefix <= lastLength, "a prefix longer than its value");
       long end = (long) size + Integer.BYTES + prefix + suffix;
       // Prefixes can make a small page very large, which Spark never holds whole.
-      Undecodable.unless(end - source <= PageBuffers.MAX_EXPANDED_BYTES, "very long prefixes");
+      repeated += Math.max(0, prefix - USUAL_PREFIX_BYTES);
+      Undecodable.unless(
+          repeated <= PageBuffers.MAX_EXPANDED_BYTES && end <= PageBuffers.MAX_PAGE_BYTES,
+          "very long prefixes");
       out = Bytes.withRoom(out, end);
       int last = size - lastLength;
       lastLength = prefix + suffix;
