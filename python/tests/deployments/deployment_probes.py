@@ -14,8 +14,8 @@ SEGMENT = "memfd:bowstring"
 
 
 def source_of(df):
-    """The name of the node that feeds the one Bowstring node of `df`."""
-    (node,) = nodes_of(df)
+    """The name of the node that feeds the lowest Bowstring node of `df`."""
+    *_, node = nodes_of(df)
     (source,) = children_of(node)
     while source.nodeName().endswith("QueryStage") or source.nodeName() == "AQEShuffleRead":
         (source,) = children_of(source)

@@ -24,6 +24,7 @@ from harness import (
     SPARK_MINOR,
     assert_same,
     children_of,
+    metrics_of,
     nodes_of,
     plugin_off,
     settings,
@@ -98,6 +99,16 @@ def store(request, spark):
 def test_reads_the_same(spark, store, operator):
     rows = assert_same(spark, lambda: operator(read(spark, store, "numbers")), ordered=False)
     assert len(rows) == 3000
+
+
+def test_plain_parquet_files_are_decoded(spark, store):
+    df = passed_through(read(spark, store, "numbers"))
+    assert len(df.collect()) == 3000
+    if store in ("delta", "viewfs"):
+        files = metrics_of(df, "BowstringDecodeParquet")
+        assert files["filesDecoded"] > 0 == files["filesLeftToSpark"]
+    else:
+        assert not nodes_of(df, "BowstringDecodeParquet")
 
 
 def scan_of(df):

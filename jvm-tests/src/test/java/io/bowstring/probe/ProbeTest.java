@@ -45,7 +45,8 @@ final class ProbeTest {
     return List.of(
         Probe.VECTORS,
         Probe.PARQUET_DICTIONARY,
-        Probe.PARQUET, Probe.ARRAYS,
+        Probe.PARQUET,
+        Probe.ARRAYS,
         Probe.RUNNER_MODULES,
         Probe.SOURCE_READERS,
         Probe.WORKER_POOLS);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetColumn;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
@@ -32,7 +33,13 @@ final class OpenedFile {
   ParquetFileReader readingInto(PageBuffers buffers) {
     ParquetReadOptions options = (ParquetReadOptions) fields.options().get(file);
     fields.allocator().set(options, buffers);
-    fields.codecs().set(options, buffers.codecs(options.getCodecFactory()));
+    long largestChunk =
+        file.getRowGroups().stream()
+            .flatMap(rowGroup -> rowGroup.getColumns().stream())
+            .mapToLong(ColumnChunkMetaData::getTotalUncompressedSize)
+            .max()
+            .orElse(0);
+    fields.codecs().set(options, buffers.codecs(options.getCodecFactory(), largestChunk));
     return file;
   }
 

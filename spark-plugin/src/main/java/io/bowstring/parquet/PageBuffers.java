@@ -22,7 +22,7 @@ final class PageBuffers implements ByteBufferAllocator {
   /** The most that one column of a batch may grow by being decoded. */
   static final int MAX_EXPANDED_BYTES = 8 << 20;
 
-  /** A damaged header could claim any size. */
+  /** A damaged header could claim any size, and so could the footer. */
   static final int MAX_PAGE_BYTES = 256 << 20;
 
   /** Holds one column's current page. */
@@ -33,6 +33,7 @@ final class PageBuffers implements ByteBufferAllocator {
   private final List<byte[]> free = new ArrayList<>();
   private final List<byte[]> used = new ArrayList<>();
   private Target target;
+  private long maxPageBytes;
   private int[] ids = new int[0];
 
   /** Reads of several ranges at once may call this on other threads. */
@@ -81,8 +82,12 @@ final class PageBuffers implements ByteBufferAllocator {
     target = next;
   }
 
-  /** The codecs of {@code stock}, of which the usual two work from array to array. */
-  CompressionCodecFactory codecs(CompressionCodecFactory stock) {
+  /**
+   * The codecs of {@code stock}, of which the usual two work from array to array. They refuse a
+   * large page that is larger than the {@code largestChunk} of the footer.
+   */
+  CompressionCodecFactory codecs(CompressionCodecFactory stock, long largestChunk) {
+    maxPageBytes = Math.min(MAX_PAGE_BYTES, Math.max(MAX_EXPANDED_BYTES, largestChunk));
     return new CompressionCodecFactory() {
       @Override
       public BytesInputCompressor getCompressor(CompressionCodecName codec) {
@@ -113,7 +118,7 @@ final class PageBuffers implements ByteBufferAllocator {
 
     @Override
     public BytesInput decompress(BytesInput compressed, int size) throws IOException {
-      Undecodable.unless(size >= 0 && size <= MAX_PAGE_BYTES, "a page of over 256 MiB");
+      Undecodable.unless(size >= 0 && size <= maxPageBytes, "a page that is too large");
       if (codec != CompressionCodecName.SNAPPY && codec != CompressionCodecName.ZSTD) {
         return stock.decompress(compressed, size);
       }
