@@ -98,6 +98,10 @@ def by_pyarrow_encoded(encodings, **options):
             leaf.path: encodings.get(leaf.physical_type, "PLAIN")
             for leaf in pq.ParquetFile(path).schema
         }
+        for leaf in pq.ParquetFile(path).schema:
+            # No Spark reads these.
+            if chosen[leaf.path] == "BYTE_STREAM_SPLIT" and leaf.converted_type.startswith("UINT"):
+                chosen[leaf.path] = "PLAIN"
         pq.write_table(table, path, use_dictionary=False, column_encoding=chosen, **options)
 
     return write

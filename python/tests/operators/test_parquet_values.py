@@ -5,11 +5,8 @@ import pyarrow.parquet as pq
 import pytest
 from operator_kit import FLAT, MAX_ROWS, NESTED, READER_ROWS, SPECIAL, sample
 from parquet_files import (
-    SMALL_PAGES,
     SPARK_READS_SPLIT_STREAMS,
-    SPLIT_STREAMS,
     WRITERS,
-    by_pyarrow_encoded,
     random_table,
 )
 from parquet_kit import DECODE, assert_decoded, assert_left_to_spark, digests
@@ -106,12 +103,12 @@ def test_required_columns_and_fixed_lengths(spark, tmp_path):
     assert_whole_and_filtered(spark, spark.read.parquet(str(tmp_path)), 300 * files)
 
 
-@pytest.mark.skipif(SPARK_READS_SPLIT_STREAMS, reason="this Spark reads them")
-def test_split_streams_fail_as_in_spark(spark, tmp_path):
+def test_split_streams_that_spark_cannot_read(spark, tmp_path):
     path = str(tmp_path / "t.parquet")
-    by_pyarrow_encoded(SPLIT_STREAMS, **SMALL_PAGES)(pa.table({"v": [1.5, 2.5]}), path)
+    values = pa.array(range(20), pa.uint32() if SPARK_READS_SPLIT_STREAMS else pa.float64())
+    pq.write_table(pa.table({"v": values}), path, use_dictionary=False, use_byte_stream_split=True)
     table = spark.read.parquet(path)
-    assert_same_outcome(spark, lambda: digests(table), error="BYTE_STREAM_SPLIT", node=DECODE)
+    assert_same_outcome(spark, lambda: digests(table), error="UnsupportedOperation", node=DECODE)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ package io.bowstring.parquet;
 import io.bowstring.vector.ArrowView;
 import java.util.Arrays;
 import org.apache.parquet.column.Encoding;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 
@@ -43,6 +44,11 @@ final class PlainPages {
         && physical == PrimitiveType.PrimitiveTypeName.INT64) {
       return ofIntegers(readDeltas(in, count, Long.SIZE), Long.BYTES);
     } else if (encoding == Encoding.BYTE_STREAM_SPLIT && TAKES_SPLIT_STREAMS) {
+      // Spark fails on some of these.
+      Undecodable.unless(
+          !(type.getLogicalTypeAnnotation() instanceof IntLogicalTypeAnnotation label)
+              || label.isSigned(),
+          "split streams of unsigned numbers");
       return ofSplitStreams(
           in,
           count,
