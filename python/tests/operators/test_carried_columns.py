@@ -31,7 +31,9 @@ def test_every_type_behind_a_filter_and_a_computed_column(spark, source):
 
     def query():
         table = source().where("id % 3 > 0").withColumnRenamed("string", "text")
-        return as_seen(table.withColumn("new", F.expr("struct(id * 2, upper(text), get(longs, 0))")))
+        return as_seen(
+            table.withColumn("new", F.expr("struct(id * 2, upper(text), get(longs, 0))"))
+        )
 
     assert_same(spark, query, CARRY)
 
@@ -62,7 +64,9 @@ def test_the_streamed_side_of_a_broadcast_join(spark, numbers, how, codegen):
         small = F.broadcast(spark.range(9).selectExpr("int(id % 4) k", "repeat('x', int(id)) tag"))
         # Without whole stages, only a Python operator gives columns.
         large = through_arrow(numbers())
-        joined = small.join(large, "k", "right") if how == "flipped" else large.join(small, "k", how)
+        joined = (
+            small.join(large, "k", "right") if how == "flipped" else large.join(small, "k", how)
+        )
         return as_seen(joined.where("id % 5 > 0"))
 
     assert_same(spark, query, CARRY)

@@ -11,6 +11,7 @@ import org.apache.parquet.bytes.ByteBufferAllocator;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.spark.unsafe.array.ByteArrayMethods;
 import org.xerial.snappy.Snappy;
 
 /**
@@ -21,8 +22,8 @@ final class PageBuffers implements ByteBufferAllocator {
   /** The most that one column of a batch may grow by being decoded. */
   static final int MAX_EXPANDED_BYTES = 8 << 20;
 
-  /** A damaged header could claim any size. */
-  private static final int MAX_PAGE_BYTES = 256 << 20;
+  /** A damaged header could claim any size, and so could the footer. */
+  static final int MAX_PAGE_BYTES = 256 << 20;
 
   /** Holds one column's current page. */
   static final class Target {
@@ -32,6 +33,7 @@ final class PageBuffers implements ByteBufferAllocator {
   private final List<byte[]> free = new ArrayList<>();
   private final List<byte[]> used = new ArrayList<>();
   private Target target;
+  private long maxPageBytes;
   private int[] ids = new int[0];
 
   /** Reads of several ranges at once may call this on other threads. */
@@ -46,9 +48,14 @@ final class PageBuffers implements ByteBufferAllocator {
     }
     fitting.ifPresent(free::remove);
     // The same range of the next row group is often a little larger.
-    byte[] array = fitting.orElseGet(() -> new byte[size + size / 32 + Bytes.SLACK]);
+    byte[] array = fitting.orElseGet(() -> new byte[withMargin(size)]);
     used.add(array);
     return ByteBuffer.wrap(array, 0, size).slice();
+  }
+
+  private static int withMargin(int size) {
+    return (int)
+        Math.min(ByteArrayMethods.MAX_ROUNDED_ARRAY_LENGTH, size + size / 32L + Bytes.SLACK);
   }
 
   @Override
@@ -75,8 +82,12 @@ final class PageBuffers implements ByteBufferAllocator {
     target = next;
   }
 
-  /** The codecs of {@code stock}, of which the usual two work from array to array. */
-  CompressionCodecFactory codecs(CompressionCodecFactory stock) {
+  /**
+   * The codecs of {@code stock}, of which the usual two work from array to array. They refuse a
+   * large page that is larger than the {@code largestChunk} of the footer.
+   */
+  CompressionCodecFactory codecs(CompressionCodecFactory stock, long largestChunk) {
+    maxPageBytes = Math.min(MAX_PAGE_BYTES, Math.max(MAX_EXPANDED_BYTES, largestChunk));
     return new CompressionCodecFactory() {
       @Override
       public BytesInputCompressor getCompressor(CompressionCodecName codec) {
@@ -85,7 +96,8 @@ final class PageBuffers implements ByteBufferAllocator {
 
       @Override
       public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
-        return new Decompressor(codec, stock);
+        // Also for a chunk without a compressed page, since Spark fails if it lacks the codec.
+        return new Decompressor(codec, stock.getDecompressor(codec));
       }
 
       @Override
@@ -97,18 +109,18 @@ final class PageBuffers implements ByteBufferAllocator {
 
   private final class Decompressor implements CompressionCodecFactory.BytesInputDecompressor {
     private final CompressionCodecName codec;
-    private final CompressionCodecFactory stock;
+    private final CompressionCodecFactory.BytesInputDecompressor stock;
 
-    Decompressor(CompressionCodecName codec, CompressionCodecFactory stock) {
+    Decompressor(CompressionCodecName codec, CompressionCodecFactory.BytesInputDecompressor stock) {
       this.codec = codec;
       this.stock = stock;
     }
 
     @Override
     public BytesInput decompress(BytesInput compressed, int size) throws IOException {
-      Undecodable.unless(size >= 0 && size <= MAX_PAGE_BYTES, "a page of over 256 MiB");
+      Undecodable.unless(size >= 0 && size <= maxPageBytes, "a page that is too large");
       if (codec != CompressionCodecName.SNAPPY && codec != CompressionCodecName.ZSTD) {
-        return stock.getDecompressor(codec).decompress(compressed, size);
+        return stock.decompress(compressed, size);
       }
       PageBytes in = PageBytes.of(compressed);
       int length = in.remaining();
@@ -117,6 +129,7 @@ final class PageBuffers implements ByteBufferAllocator {
         boolean isSnappy = codec == CompressionCodecName.SNAPPY;
         // Snappy writes as much as its own header says.
         requireSize(isSnappy ? Snappy.uncompressedLength(in.array, start, length) : size, size);
+        Undecodable.unless(isSnappy || hasUsualWindow(in.array, start), "a very long window");
         target.page = Bytes.withRoom(target.page, size);
         requireSize(
             isSnappy
@@ -125,6 +138,13 @@ final class PageBuffers implements ByteBufferAllocator {
             size);
       }
       return BytesInput.from(target.page, 0, size);
+    }
+
+    /** Spark reads Zstandard as a stream, which refuses a frame that looks too far back. */
+    private static boolean hasUsualWindow(byte[] frame, int start) {
+      boolean isOneSegment = (frame[start + 4] & 0x20) != 0;
+      int windowBits = 10 + ((frame[start + 5] & 0xFF) >> 3);
+      return isOneSegment || windowBits < 27;
     }
 
     private static void requireSize(long actual, int claimed) {
