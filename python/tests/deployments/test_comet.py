@@ -1,5 +1,6 @@
 """Bowstring and Comet in one application."""
 
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -240,7 +241,12 @@ def grouped_queries(spark, table):
     ]
 
 
+def as_json(query):
+    return query().select(F.to_json(F.struct("*")))
+
+
 @pytest.mark.slow
+@in_one_order
 @pytest.mark.parametrize("adaptive", ["true", "false"])
 @pytest.mark.parametrize("comets_shuffle", ["true", "false"])
 def test_groups(spark, table, comets_shuffle, adaptive):
@@ -251,8 +257,7 @@ def test_groups(spark, table, comets_shuffle, adaptive):
     }
     with settings(spark, chosen):
         for query in grouped_queries(spark, table):
-            df = assert_as_on_stock_spark(spark, lambda: query().select(F.to_json(F.struct("*"))))  # noqa: B023
-            print("PLAN", comets_shuffle, adaptive, [n.nodeName() for n in nodes_of(df, "")])
+            df = assert_as_on_stock_spark(spark, partial(as_json, query))
             assert comet_nodes(df)
             if comets_shuffle == "false":
                 assert metrics_of(df, "BowstringExchange")["chunksWritten"] > 0
