@@ -20,7 +20,9 @@ def test_every_flat_type_in_the_same_batches(spark, limit):
 
 def test_columns_that_cannot_be_null(spark):
     columns = ["id", "tinyint(id)", "id > 3", "float(id)", "'text'", "1.5", "x'00'", "int(null)"]
-    assert_same(spark, lambda: as_seen(spark.range(9).selectExpr(*columns)), WRITE)
+    assert_same(
+        spark, lambda: as_seen(spark.range(9).selectExpr(*columns).toDF(*"abcdefgh")), WRITE
+    )
 
 
 @pytest.mark.parametrize("step", ["explode", "join", "aggregate", "rollup", "limit"])
@@ -32,7 +34,7 @@ def test_operators_that_give_many_rows_at_once_keep_their_order(spark, step):
         steps = {
             "explode": lambda: ids.withColumn("each", F.expr("explode(sequence(0, id))")),
             "join": lambda: ids.join(F.broadcast(ids.toDF("other", "text")), "text"),
-            "aggregate": lambda: ids.groupBy("id").agg(F.max("text"), F.avg("id")),
+            "aggregate": lambda: ids.groupBy("id").agg(F.count("text"), F.avg("id")),
             "rollup": lambda: ids.rollup("id", "text").count(),
             "limit": lambda: ids.limit(17),
         }
@@ -56,7 +58,8 @@ def test_a_stage_that_is_too_large_to_compile_gives_rows(spark):
 
 def test_an_error_is_sparks(spark):
     def query():
-        return through_arrow(spark.range(30).selectExpr("10 / (id - 20)", "int(concat(id, 'x'))"))
+        ids = spark.range(30, numPartitions=1)
+        return through_arrow(ids.selectExpr("10 / (id - 20)", "int(concat(id, 'x'))"))
 
     assert_same_outcome(spark, query, error="CAST_INVALID_INPUT", node=WRITE)
 

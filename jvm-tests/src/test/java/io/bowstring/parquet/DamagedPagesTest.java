@@ -46,7 +46,6 @@ class DamagedPagesTest {
   @TempDir Path folder;
 
   private final Configuration configuration = new Configuration(false);
-  private final PageBuffers buffers = new PageBuffers();
   private StructType schema;
   private UnsafeProjection copier;
   private int pagesEnd;
@@ -154,7 +153,7 @@ class DamagedPagesTest {
   private List<InternalRow> decoded(Path path) throws IOException {
     List<InternalRow> rows = new ArrayList<>();
     try (VectorizedParquetRecordReader reader = open(path)) {
-      FileDecoder decoder = new FileDecoder(new OpenedFile(reader), Layout.of(schema), buffers);
+      FileDecoder decoder = new FileDecoder(new OpenedFile(reader), Layout.of(schema));
       for (ColumnarBatch batch = nextOf(decoder); batch != null; batch = nextOf(decoder)) {
         copyRows(batch, rows);
       }

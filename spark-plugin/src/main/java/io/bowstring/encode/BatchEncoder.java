@@ -30,7 +30,10 @@ public final class BatchEncoder implements AutoCloseable {
   private final StructEncoder root;
   private final ValueWriter valueWriter;
   private final List<Encoder> encoders = new ArrayList<>();
-  private boolean hasLists;
+  private final int arrays;
+
+  /** Whether the buffers' capacity says too little of the batch's size. */
+  private boolean mustBeMeasured;
 
   public BatchEncoder(BatchFormat format, BatchLimits limits, BufferAllocator allocator) {
     this.format = format;
@@ -38,6 +41,7 @@ public final class BatchEncoder implements AutoCloseable {
     buffers = new BufferSet(allocator);
     root = new StructEncoder(format.columns(), buffers, create(format.columns(), format.fields()));
     encoders.add(root);
+    arrays = encoders.size();
     valueWriter = root.valueWriter();
   }
 
@@ -50,7 +54,10 @@ public final class BatchEncoder implements AutoCloseable {
   private Encoder create(Layout layout, Field field) {
     List<Encoder> children = create(layout, field == null ? List.of() : field.getChildren());
 
-    hasLists |= layout.kind() == Layout.Kind.ARRAY || layout.kind() == Layout.Kind.MAP;
+    mustBeMeasured |=
+        layout.kind() == Layout.Kind.ARRAY
+            || layout.kind() == Layout.Kind.MAP
+            || layout.kind() == Layout.Kind.CONVERTED;
     Encoder encoder =
         switch (layout.kind()) {
           case NULL -> new NullEncoder(layout, buffers);
@@ -94,8 +101,8 @@ public final class BatchEncoder implements AutoCloseable {
   /** A cheap bound, which spares most rows the walk over all columns. */
   private boolean mayBeAtByteLimit() {
     // Bitmaps are not in the buffers yet. There are at most two for each array.
-    long bitmaps = encoders.size() * (root.length / 4L + Long.BYTES);
-    return hasLists || !converters.isEmpty() || buffers.capacity() + bitmaps >= limits.maxBytes();
+    long bitmaps = arrays * (root.length / 4L + Long.BYTES);
+    return mustBeMeasured || buffers.capacity() + bitmaps >= limits.maxBytes();
   }
 
   /** Appends the fields of {@code row} at {@code ordinals}. */

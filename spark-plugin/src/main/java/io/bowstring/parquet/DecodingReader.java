@@ -3,7 +3,6 @@ package io.bowstring.parquet;
 import io.bowstring.probe.Probe;
 import io.bowstring.vector.Layout;
 import java.io.Serializable;
-import java.lang.ref.SoftReference;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
@@ -26,9 +25,6 @@ public final class DecodingReader
   private final StructType columns;
   private final Metrics metrics;
   private transient Layout layout;
-
-  /** For a task's next file. The task may go on long after its last. */
-  private transient SoftReference<PageBuffers> spare;
 
   /** {@code columns} are those that are read from files. */
   public DecodingReader(
@@ -73,16 +69,5 @@ public final class DecodingReader
 
   Metrics metrics() {
     return metrics;
-  }
-
-  PageBuffers takeBuffers() {
-    PageBuffers buffers = spare == null ? null : spare.get();
-    spare = null;
-    return buffers == null ? new PageBuffers() : buffers;
-  }
-
-  void giveBack(PageBuffers buffers) {
-    buffers.recycle();
-    spare = new SoftReference<>(buffers);
   }
 }

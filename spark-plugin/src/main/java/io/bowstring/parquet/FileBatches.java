@@ -22,7 +22,6 @@ final class FileBatches extends AbstractIterator<Object> implements Closeable {
   private final DecodingReader owner;
   private final PartitionedFile file;
   private scala.collection.Iterator<?> sparks;
-  private PageBuffers buffers;
 
   /** Null once the file is Spark's, or closed. */
   private FileDecoder decoder;
@@ -39,16 +38,13 @@ final class FileBatches extends AbstractIterator<Object> implements Closeable {
           new OpenedFile(
               DecodingReader.vectorizedReaderOf(sparks)
                   .orElseThrow(() -> new Undecodable("a reader of the format's own")));
-      buffers = owner.takeBuffers();
-      decoder = new FileDecoder(opened, owner.layout(), buffers);
+      decoder = new FileDecoder(opened, owner.layout());
     } catch (RuntimeException e) {
       leaveToSpark(e);
     }
   }
 
   private void leaveToSpark(Exception reason) {
-    // A read that failed may still be writing to the buffers, so they are not used again.
-    buffers = null;
     decoder = null;
     owner.metrics().filesLeftToSpark().add(1);
     LOG.info("Spark's reader takes {}, because of {}", file.toPath(), reason.getMessage());
@@ -95,8 +91,6 @@ final class FileBatches extends AbstractIterator<Object> implements Closeable {
     if (decoder != null) {
       decoder = null;
       owner.metrics().filesDecoded().add(1);
-      owner.giveBack(buffers);
-      buffers = null;
     }
     scala.collection.Iterator<?> open = sparks;
     sparks = Scala.iterator(Collections.emptyIterator());

@@ -20,7 +20,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 final class FileDecoder {
   private final OpenedFile opened;
   private final Layout layout;
-  private final PageBuffers buffers;
+  private final PageBuffers buffers = new PageBuffers();
   private final List<LeafReader> leaves = new ArrayList<>();
 
   /** Null for a column that the file lacks. */
@@ -33,10 +33,9 @@ final class FileDecoder {
   private long nextRow;
 
   /** Leaves Spark's reader as it was, also if the file is refused. */
-  FileDecoder(OpenedFile opened, Layout layout, PageBuffers buffers) {
+  FileDecoder(OpenedFile opened, Layout layout) {
     this.opened = opened;
     this.layout = layout;
-    this.buffers = buffers;
     List<ParquetColumn> stored = opened.columns();
     Undecodable.unless(
         stored.size() == layout.children().size(), "other columns than were asked for");
@@ -87,6 +86,8 @@ final class FileDecoder {
   /** Null at the end. Each is valid until the next is asked for. */
   ColumnarBatch next() throws IOException {
     if (rowsLeft <= 0) {
+      // Only here and between row groups is it certain that no thread still reads the pages.
+      buffers.recycle();
       return null;
     }
     if (rowsLeftInGroup == 0) {

@@ -24,9 +24,9 @@ final class LeafReader {
 
   private final ColumnDescriptor column;
   private final PageBuffers buffers;
-  private final PageBuffers.Target decompressed = new PageBuffers.Target();
   private final PlainPages plain = new PlainPages();
   private final Levels page = new Levels();
+  private PageBuffers.Target decompressed;
   private PageReader pages;
   private Values dictionary;
   private PageBytes pageValues;
@@ -53,6 +53,7 @@ final class LeafReader {
     position = page.count;
     row = 0;
     dictionary = null;
+    decompressed = new PageBuffers.Target();
     buffers.decompressInto(decompressed);
     DictionaryPage entries = pages.readDictionaryPage();
     if (entries != null) {
@@ -64,7 +65,9 @@ final class LeafReader {
               && entries.getDictionarySize() >= 0,
           "an unusual dictionary");
       dictionary = values.another();
-      dictionary.readPlain(PageBytes.of(entries.getBytes()), entries.getDictionarySize());
+      PageBytes stored = PageBytes.of(entries.getBytes());
+      dictionary.data = buffers.array(stored.remaining());
+      dictionary.readPlain(stored, entries.getDictionarySize());
     }
   }
 

@@ -3,15 +3,13 @@ package io.bowstring.parquet;
 import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Optional;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 import org.apache.parquet.bytes.ByteBufferAllocator;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.spark.unsafe.array.ByteArrayMethods;
 import org.xerial.snappy.Snappy;
 
 /**
@@ -25,37 +23,34 @@ final class PageBuffers implements ByteBufferAllocator {
   /** A damaged header could claim any size, and so could the footer. */
   static final int MAX_PAGE_BYTES = 256 << 20;
 
-  /** Holds one column's current page. */
+  /** Holds one column's current page, for one row group. */
   static final class Target {
     private byte[] page = new byte[Bytes.SLACK];
   }
 
-  private final List<byte[]> free = new ArrayList<>();
-  private final List<byte[]> used = new ArrayList<>();
+  private final Set<byte[]> used = Collections.newSetFromMap(new IdentityHashMap<>());
   private Target target;
   private long maxPageBytes;
   private int[] ids = new int[0];
 
   /** Reads of several ranges at once may call this on other threads. */
   @Override
-  public synchronized ByteBuffer allocate(int size) {
-    Optional<byte[]> fitting =
-        free.stream()
-            .filter(array -> array.length - Bytes.SLACK >= size)
-            .min(Comparator.comparingInt(array -> array.length));
-    if (fitting.isEmpty() && !free.isEmpty()) {
-      free.remove(0);
-    }
-    fitting.ifPresent(free::remove);
-    // The same range of the next row group is often a little larger.
-    byte[] array = fitting.orElseGet(() -> new byte[withMargin(size)]);
-    used.add(array);
-    return ByteBuffer.wrap(array, 0, size).slice();
+  public ByteBuffer allocate(int size) {
+    return ByteBuffer.wrap(array(size), 0, size).slice();
   }
 
-  private static int withMargin(int size) {
-    return (int)
-        Math.min(ByteArrayMethods.MAX_ROUNDED_ARRAY_LENGTH, size + size / 32L + Bytes.SLACK);
+  /** One that is valid until the row group ends. */
+  synchronized byte[] array(int size) {
+    byte[] array = SpareArrays.EXECUTOR.take(size);
+    used.add(array);
+    return array;
+  }
+
+  private synchronized byte[] inPlaceOf(byte[] outgrown, int size) {
+    if (used.remove(outgrown)) {
+      SpareArrays.EXECUTOR.giveBack(outgrown);
+    }
+    return array(size);
   }
 
   @Override
@@ -66,9 +61,9 @@ final class PageBuffers implements ByteBufferAllocator {
     return false;
   }
 
-  /** The last row group is no longer read. */
+  /** The last row group is no longer read. Other tasks then use its arrays. */
   synchronized void recycle() {
-    free.addAll(used);
+    used.forEach(SpareArrays.EXECUTOR::giveBack);
     used.clear();
     target = null;
   }
@@ -130,7 +125,9 @@ final class PageBuffers implements ByteBufferAllocator {
         // Snappy writes as much as its own header says.
         requireSize(isSnappy ? Snappy.uncompressedLength(in.array, start, length) : size, size);
         Undecodable.unless(isSnappy || hasUsualWindow(in.array, start), "a very long window");
-        target.page = Bytes.withRoom(target.page, size);
+        if (target.page.length - Bytes.SLACK < size) {
+          target.page = inPlaceOf(target.page, size);
+        }
         requireSize(
             isSnappy
                 ? Snappy.uncompress(in.array, start, length, target.page, 0)
