@@ -43,7 +43,8 @@ final class SampleFile {
             .withConf(new Configuration(false))
             .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
             .withType(schema)
-            .withWriterVersion(WriterVersion.values()[random.nextInt(2)])
+            .withWriterVersion(
+                random.nextInt(2) == 0 ? WriterVersion.PARQUET_1_0 : WriterVersion.PARQUET_2_0)
             .withCompressionCodec(CODECS[random.nextInt(CODECS.length)])
             .withDictionaryEncoding(random.nextBoolean())
             .withPageWriteChecksumEnabled(false)

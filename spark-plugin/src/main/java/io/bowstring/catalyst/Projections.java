@@ -30,7 +30,12 @@ public final class Projections {
   /** For rows that may never be needed, since generating the code takes a while. */
   public static Supplier<UnsafeProjection> lazilyToUnsafe(StructType schema) {
     UnsafeProjection[] made = new UnsafeProjection[1];
-    return () -> made[0] == null ? (made[0] = toUnsafe(schema)) : made[0];
+    return () -> {
+      if (made[0] == null) {
+        made[0] = toUnsafe(schema);
+      }
+      return made[0];
+    };
   }
 
   /** The order of rows with such fields, nulls first. */

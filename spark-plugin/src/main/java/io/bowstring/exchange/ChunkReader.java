@@ -96,7 +96,7 @@ final class ChunkReader {
     }
 
     private static long maskOf(int width) {
-      return width >= Long.BYTES ? -1 : (1L << Byte.SIZE * width) - 1;
+      return width >= Long.BYTES ? -1 : (1L << (Byte.SIZE * width)) - 1;
     }
 
     @Override

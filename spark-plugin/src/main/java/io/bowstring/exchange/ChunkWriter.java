@@ -64,7 +64,7 @@ final class ChunkWriter implements AutoCloseable {
   private UnsafeRow join(int rows, List<byte[]> parts) {
     int fields = layout.children().size();
     int header = ChunkFormat.headerBytes(fields);
-    long length = header + Integer.BYTES + ChunkFormat.PADDING;
+    long length = (long) header + Integer.BYTES + ChunkFormat.PADDING;
     for (byte[] part : parts) {
       length += part.length;
     }

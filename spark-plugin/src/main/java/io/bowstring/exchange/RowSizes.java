@@ -53,7 +53,7 @@ final class RowSizes {
   }
 
   private static long present(ArrowView array) {
-    return array.length() - array.numNulls();
+    return (long) array.length() - array.numNulls();
   }
 
   private static long words(long bytes) {

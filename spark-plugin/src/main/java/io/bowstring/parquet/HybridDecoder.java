@@ -31,7 +31,7 @@ final class HybridDecoder {
     left = (int) count;
     if (isRepeated) {
       int bytes = (width + 7) / Byte.SIZE;
-      value = (int) (Bytes.getLong(in.array, in.take(bytes)) & (1L << Byte.SIZE * bytes) - 1);
+      value = (int) (Bytes.getLong(in.array, in.take(bytes)) & ((1L << (Byte.SIZE * bytes)) - 1));
     } else {
       bit = (long) Byte.SIZE * in.take(count / Byte.SIZE * width);
     }

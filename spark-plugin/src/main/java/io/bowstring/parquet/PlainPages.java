@@ -159,7 +159,7 @@ final class PlainPages {
     int shift = (int) bit & 7;
     long word = Bytes.getLong(array, bit >>> 3) >>> shift;
     if (width + shift > Long.SIZE) {
-      word |= (long) array[(int) (bit >>> 3) + Long.BYTES] << Long.SIZE - shift;
+      word |= (long) array[(int) (bit >>> 3) + Long.BYTES] << (Long.SIZE - shift);
     }
     return width == Long.SIZE ? word : word & (1L << width) - 1;
   }

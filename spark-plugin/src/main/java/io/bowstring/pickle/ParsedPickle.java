@@ -132,6 +132,7 @@ final class ParsedPickle {
     return in.get() & 0xFF;
   }
 
+  @SuppressWarnings("EnumOrdinal") // Only kept in memory, and read back by this class.
   private void push(Kind kind, long value) {
     if (entries == kinds.length) {
       kinds = Arrays.copyOf(kinds, 2 * entries);

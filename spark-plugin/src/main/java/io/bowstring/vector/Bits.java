@@ -11,6 +11,6 @@ public final class Bits {
 
   /** The low bit of each byte. */
   public static int ofBytes(long word) {
-    return (int) ((word & LOW_BITS) * GATHER >>> 56);
+    return (int) (((word & LOW_BITS) * GATHER) >>> 56);
   }
 }

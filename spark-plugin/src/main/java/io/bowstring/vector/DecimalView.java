@@ -63,7 +63,7 @@ public final class DecimalView extends ArrowView {
   public boolean allFit() {
     if (allFit == null) {
       allFit =
-          limitHigh == 0 && limitLow > 0
+          (limitHigh == 0 && limitLow > 0)
               ? allFitInLongs()
               : IntStream.range(0, length()).noneMatch(this::overflows);
     }
