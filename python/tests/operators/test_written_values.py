@@ -9,6 +9,12 @@ from harness import assert_same, assert_same_outcome, nodes_of, plan_of
 WRITE = "BowstringWriteValues"
 
 
+@pytest.fixture(autouse=True)
+def compiled(spark):
+    """Spark would otherwise hide a stage that does not compile."""
+    spark.conf.set("spark.sql.codegen.fallback", "false")
+
+
 @pytest.mark.oldest
 @pytest.mark.smoke
 @pytest.mark.parametrize("limit", [(MAX_ROWS, 7), (MAX_BYTES, 1000)])
@@ -43,8 +49,7 @@ def test_operators_that_give_many_rows_at_once_keep_their_order(spark, step):
     assert_same(spark, query, WRITE)
 
 
-def test_the_stage_compiles(spark):
-    spark.conf.set("spark.sql.codegen.fallback", "false")
+def test_it_ends_a_stage(spark):
     df = through_arrow(sample(spark, FLAT))
     df.collect()
     stages = nodes_of(df, "WholeStageCodegen")

@@ -9,13 +9,14 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.PartitionEvaluator;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.execution.CodegenSupport;
@@ -127,34 +128,44 @@ public final class WriteValuesExec extends DelegatingExec implements CodegenSupp
   @Override
   public String doConsume(CodegenContext context, Seq<ExprCode> values, ExprCode row) {
     String writer = context.freshName("writer");
-    StringBuilder code = new StringBuilder(evaluateVariables(values));
-    code.append(
-        "\nio.bowstring.encode.ValueWriter %s = %s.writerFor(%s);\nif (%s != null) {\n"
-            .formatted(
-                writer,
-                context.addReferenceObj("handoff", handoff, null),
-                written < values.size() ? values.apply(written).value().code() : "0",
-                writer));
-    for (int i = 0; i < written; i++) {
-      code.append(write(writer, i, output().apply(i), values.apply(i)));
-    }
-    return code.append(writer + ".endRow();\n} else {\n" + consume(context, values, null) + "\n}")
-        .toString();
+    String evaluate = evaluateVariables(values);
+    List<Layout> columns = Layout.of(schema()).children();
+    String write =
+        IntStream.range(0, written)
+            .mapToObj(i -> write(writer, i, columns.get(i), values.apply(i)))
+            .collect(Collectors.joining("\n"));
+    return """
+        %2$s
+        InternalRow %1$s = (InternalRow) %3$s.apply(%4$s);
+        if (%1$s != null) {
+          %5$s
+          ((Runnable) %1$s).run();
+        } else {
+          %6$s
+        }
+        """
+        .formatted(
+            writer,
+            evaluate,
+            context.addReferenceObj("handoff", handoff, IntFunction.class.getName()),
+            written < values.size() ? values.apply(written).value().code() : "0",
+            write,
+            consume(context, values, null));
   }
 
   /** As in Spark's own rows, a column that cannot be null is not asked whether it is. */
-  private static String write(String writer, int index, Attribute column, ExprCode value) {
-    String type = CodeGenerator.javaType(column.dataType());
-    String write = writer + ".write(" + index + ", (" + type + ") " + value.value().code() + ");\n";
+  private static String write(String writer, int index, Layout column, ExprCode value) {
+    String setter =
+        switch (column.kind()) {
+          case BOOLEAN -> "setBoolean";
+          case BYTE, SHORT, INT, LONG -> "setLong";
+          case FLOAT -> "setFloat";
+          case DOUBLE -> "setDouble";
+          default -> "update";
+        };
+    String write = "%s.%s(%s, %s);".formatted(writer, setter, index, value.value().code());
     return column.nullable()
-        ? "if ("
-            + value.isNull().code()
-            + ") "
-            + writer
-            + ".writeNull("
-            + index
-            + "); else "
-            + write
+        ? "if (%s) %s.setNullAt(%s); else %s".formatted(value.isNull().code(), writer, index, write)
         : write;
   }
 }

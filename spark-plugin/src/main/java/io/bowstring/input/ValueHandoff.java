@@ -4,6 +4,7 @@ import io.bowstring.encode.BatchEncoder;
 import io.bowstring.encode.ValueWriter;
 import java.io.Serializable;
 import java.util.Iterator;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import org.apache.spark.sql.catalyst.InternalRow;
 
@@ -12,7 +13,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
  * so each task has one copy for the two. A row that is not admitted comes as a row, and so does
  * every later one until the reader asks again. That keeps them in order.
  */
-public final class ValueHandoff implements Serializable {
+public final class ValueHandoff implements IntFunction<ValueWriter>, Serializable {
   private static final long serialVersionUID = 1L;
 
   private transient ValueWriter writer;
@@ -34,7 +35,8 @@ public final class ValueHandoff implements Serializable {
   }
 
   /** For the generated code: where to write this row, or null if it must make a row. */
-  public ValueWriter writerFor(int number) {
+  @Override
+  public ValueWriter apply(int number) {
     if (writer != null && !admits.test(number)) {
       writer = null;
     }
