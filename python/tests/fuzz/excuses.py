@@ -1,12 +1,10 @@
 """Faults of stock Spark's own, each known by its minors, its input and its error."""
 
-import re
-
 from harness import SPARK_MINOR
 
 STRICT = "spark.bowstring.strict"
 _COLUMNAR_INPUT = "spark.sql.execution.arrow.pythonUDF.columnarInput.enabled"
-_COLUMNAR_FAULTS = re.compile(r"UNSUPPORTED_DATATYPE|NegativeArraySizeException: -1")
+_MAX_ROWS = "spark.sql.execution.arrow.maxRecordsPerBatch"
 
 
 def detour(case, stock, ours):
@@ -20,8 +18,10 @@ def detour(case, stock, ours):
     if ours.error and not _is_pythons(ours.error):
         return None
     # Its columnar scalar operator fails on input that its row operator handles.
-    if SPARK_MINOR >= (4, 2) and _COLUMNAR_FAULTS.search(stock.error):
+    if SPARK_MINOR >= (4, 2) and "UNSUPPORTED_DATATYPE" in stock.error:
         return _with_setting(case, _COLUMNAR_INPUT, "false")
+    if SPARK_MINOR >= (4, 2) and "NegativeArraySizeException: -1" in stock.error:
+        return _with_setting(case, _MAX_ROWS, "10000")
     if SPARK_MINOR < (4, 2) and "java.io.EOFException" in stock.error:
         return _without_columns(case, has_inner_lists)
     # It cannot collect an array that holds a null variant.

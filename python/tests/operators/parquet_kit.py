@@ -1,6 +1,7 @@
 """Compares what Python is given from Parquet files with what Spark's own reader gives it."""
 
 import hashlib
+import re
 import sys
 
 import pyarrow as pa
@@ -75,8 +76,8 @@ def assert_left_to_spark(spark, query):
 
 
 def outcome_of(df):
-    """The rows, or a description of the error."""
+    """The rows, or a description of the error without the addresses of objects."""
     try:
         return df.collect()
     except Exception as error:
-        return describe_error(error)
+        return re.sub(r"@[0-9a-f]+", "@", describe_error(error))

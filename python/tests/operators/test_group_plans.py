@@ -7,7 +7,7 @@ import pytest
 from operator_kit import AQE
 from pyspark.sql import functions as F
 
-from harness import assert_same, metrics_of, plan_of, plugin_off
+from harness import assert_same, metrics_of, nodes_of, plan_of, plugin_off
 
 EXCHANGE, HASHED = "BowstringExchange", "BowstringHashGroups"
 
@@ -77,9 +77,10 @@ def test_among_other_operators(spark, numbers, plan, codegen):
     spark.conf.set(
         "spark.sql.codegen.factoryMode", "FALLBACK" if codegen == "true" else "NO_CODEGEN"
     )
-    # A plan is printed only up to the end of its first adaptive subquery.
-    node = EXCHANGE if plan == "beside a subquery" else HASHED
-    assert_same(spark, lambda: PLANS[plan](numbers), node)
+    frames = []
+    # A plan is printed only up to the end of its first adaptive subquery, so its nodes are walked.
+    assert_same(spark, lambda: frames.append(PLANS[plan](numbers)) or frames[-1], node="")
+    assert HASHED in plan_of(frames[-1]) or nodes_of(frames[-1], HASHED)
 
 
 @pytest.mark.parametrize("nothing", ["id < 0", "id + 1 < 0"])

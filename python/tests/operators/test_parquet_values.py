@@ -1,5 +1,7 @@
 """Files of four writers decode to what Spark's reader gives."""
 
+import re
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -9,9 +11,9 @@ from parquet_files import (
     WRITERS,
     random_table,
 )
-from parquet_kit import DECODE, assert_decoded, assert_left_to_spark, digests
+from parquet_kit import DECODE, assert_decoded, assert_left_to_spark, digests, outcome_of
 
-from harness import assert_same_outcome, settings
+from harness import assert_same_outcome, plugin_off, settings
 
 # Most pages fail this, so that each column starts and stops within its own.
 SOME_PAGES = "id between 31 and 44 or id = 129 or id between 170 and 260 or id = 299"
@@ -59,7 +61,17 @@ def test_sparks_writer(spark, tmp_path, seed):
     for codec, options, values in ways:
         with settings(spark, values):
             source.write.options(**options).parquet(str(tmp_path / "t"), "append", None, codec)
-    assert_whole_and_filtered(spark, spark.read.parquet(str(tmp_path / "t")), 300 * len(ways))
+    table = spark.read.parquet(str(tmp_path / "t"))
+    with plugin_off(spark):
+        failure = outcome_of(digests(table.where(SOME_PAGES)))
+    if not isinstance(failure, str):
+        assert_whole_and_filtered(spark, table, 300 * len(ways))
+        return
+    # Spark's reader cannot skip some values of version 2 pages, so it must read them all.
+    assert re.search("No more values to read|skipFixedLenByteArray", failure), failure
+    ours = digests(table.where(SOME_PAGES)).collect()
+    spark.conf.set("spark.sql.parquet.filterPushdown", "false")
+    assert assert_decoded(spark, lambda: digests(table.where(SOME_PAGES))) == ours
 
 
 @pytest.mark.parametrize("legacy", [pytest.param("false", marks=pytest.mark.smoke), "true"])

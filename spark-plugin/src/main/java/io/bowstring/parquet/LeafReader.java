@@ -202,7 +202,8 @@ final class LeafReader {
         pageIds = new HybridDecoder(in, in.readByte());
       }
     } else if (page.present > 0 || encoding != Encoding.PLAIN) {
-      Undecodable.unless(page.count > 0, "an empty page with an encoding");
+      // PyArrow writes empty pages of booleans. Spark fails on one of deltas.
+      Undecodable.unless(page.count > 0 || encoding == Encoding.RLE, "an empty page of deltas");
       pageValues = plain.of(in, encoding, column.getPrimitiveType(), page.present);
     }
   }
