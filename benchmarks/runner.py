@@ -56,8 +56,8 @@ class Runner:
             )
         ]
         for name in (name for name in cases if CASES[name].is_fresh):
-            for engine in (engine for engine in engines if engine in CASES[name].engines):
-                measurement = self._applications(name, engine)
+            able = [engine for engine in engines if engine in CASES[name].engines]
+            for measurement in self._applications(name, able):
                 measurement.append_to(self.results_file)
                 print(progress_line(measurement), flush=True)
         return problems + results.failures(self.measured())
@@ -82,17 +82,25 @@ class Runner:
             for (engine, connectors), names in groups.items()
         ]
 
-    def _applications(self, case: str, engine: str) -> Measurement:
-        """One application that clocks the functions, and then one for each timed run."""
-        assignment = self._assignment(engine, [case])
-        total = _one_application(replace(assignment, repeats=0))
-        while total.error is None and len(total.runs) < self.repeats:
-            timed = _one_application(replace(assignment, repeats=1))
-            total.runs += timed.runs
-            total.cpu_runs += timed.cpu_runs
-            total.peak_runs += timed.peak_runs
-            total.answers, total.error = timed.answers, timed.error
-        return total
+    def _applications(self, case: str, engines: Sequence[str]) -> list[Measurement]:
+        """For each engine, one application that clocks the functions and one for each timed run.
+
+        Engines take turns, in an order that flips, so that a drift in speed reaches all alike.
+        """
+
+        def application(engine: str, repeats: int) -> Measurement:
+            return _one_application(replace(self._assignment(engine, [case]), repeats=repeats))
+
+        totals = [application(engine, repeats=0) for engine in engines]
+        for run in range(self.repeats):
+            for total in reversed(totals) if run % 2 else totals:
+                if total.error is None:
+                    timed = application(total.engine, repeats=1)
+                    total.runs += timed.runs
+                    total.cpu_runs += timed.cpu_runs
+                    total.peak_runs += timed.peak_runs
+                    total.answers, total.error = timed.answers, timed.error
+        return totals
 
 
 def _one_application(assignment: Assignment) -> Measurement:

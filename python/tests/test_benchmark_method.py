@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from pyspark.sql.udf import UserDefinedFunction
 
-from benchmarks import ROOT, report, stopwatch
+from benchmarks import ROOT, report, runner, stopwatch
 from benchmarks.publishable import Unpublishable, select
 from benchmarks.results import Measurement
 from benchmarks.suites import SUITES
@@ -148,3 +148,19 @@ for rank in sys.argv[2]:
     with first, second:
         take_turns([first, second])
     assert capsys.readouterr().out.split() == ["a0", "b0", "a1", "b2", "a3", "b3"]
+
+
+def test_fresh_applications_take_turns_a_run_at_a_time(monkeypatch, tmp_path):
+    started = []
+
+    def application(assignment):
+        started.append(assignment.engine)
+        runs = [len(started)] * assignment.repeats
+        blank = assignment.blank(assignment.cases[0])
+        return replace(blank, runs=runs, cpu_runs=runs[:], peak_runs=runs[:])
+
+    monkeypatch.setattr(runner, "_one_application", application)
+    fresh = runner.Runner(1.0, 3, {}, tmp_path / "results.jsonl")
+    fresh.run(["jobs-fresh/rdd"], ["stock", "bowstring"])
+    timed = {engine: each.runs for (_, engine), each in fresh.measured().items()}
+    assert timed == {"stock": [3, 6, 7], "bowstring": [4, 5, 8]}
