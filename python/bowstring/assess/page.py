@@ -21,6 +21,9 @@ body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff;
 h2 { margin: 2rem 0 0; font-size: 1.15rem; }
 table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; vertical-align: top; padding: .3rem .8rem .3rem 0; }
+.operators { table-layout: fixed; }
+.operators th:first-child { width: 36%; }
+.operators .figure { width: 12%; white-space: normal; }
 .operators td { border-top: 1px solid #d8dde4; }
 .figure { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 .quiet { color: #566170; }
@@ -34,7 +37,7 @@ th, td { text-align: left; vertical-align: top; padding: .3rem .8rem .3rem 0; }
 """
 _LEGEND = (
     '<p class="quiet">Each bar is the time that an application took:'
-    '<span class="key sure"></span>saved at least<span class="key maybe"></span>perhaps saved'
+    '<span class="key sure"></span>likely saved<span class="key maybe"></span>perhaps saved'
     '<span class="key rest"></span>remains</p>'
 )
 
