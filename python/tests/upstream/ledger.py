@@ -65,4 +65,5 @@ class Ledger:
             f"{len(runs)} tests: {', '.join(f'{n} {each}' for each, n in verdicts.items())}."
             f" {queries['fast']} queries took the fast path,"
             f" {queries['stock']} kept an Arrow operator of Spark's."
+            f" We collected {queries['collected']} frames, and created {queries['created']}."
         )

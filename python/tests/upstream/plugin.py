@@ -9,19 +9,39 @@ from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
 import bowstring
-from bowstring import patches
+from bowstring import patches, plugin
 from fuzz import economy
 
 _SWITCHES = {"spark.plugins": "io.bowstring.BowstringPlugin", "spark.bowstring.enabled": "true"}
 _ARROW_NODE = re.compile(r"Arrow(Eval|Aggregate|Window)Python|(Map|Groups|Aggregate|Window)In[AP]")
+# No plan shows these routes. Their methods in the jar return null where they decline.
+_DRIVER_ROUTES = {"collect.BatchServer": "collected", "create.ArrowFrames": "created"}
+_driver_calls = Counter()
+
+
+def _counting(jvm_method):
+    def find(jvm, class_name, method):
+        found = jvm_method(jvm, class_name, method)
+
+        def call(*arguments):
+            result = found(*arguments)
+            _driver_calls[_DRIVER_ROUTES[class_name]] += result is not None
+            return result
+
+        return call if class_name in _DRIVER_ROUTES else found
+
+    return find
 
 
 def start_jvm():
+    plugin.jvm_method = _counting(plugin.jvm_method)
     economy.prepare_workers()
     settings = {
         **economy.SETTINGS,
         "spark.driver.extraClassPath": bowstring.jar_path(),
         "spark.sql.shuffle.partitions": 4,
+        # The suites' frames have a few rows, and would all be left to Spark.
+        "spark.bowstring.localData.minRows": 2,
     }
     options = [word for key, value in settings.items() for word in ("--conf", f"{key}={value}")]
     os.environ["PYSPARK_SUBMIT_ARGS"] = shlex.join([*options, "pyspark-shell"])
@@ -59,8 +79,9 @@ class QueryCounter:
         self._last_id = -1
 
     def new_queries(self):
-        """How many queries since the last call ran on our operators, and how many on Spark's."""
-        counts = Counter()
+        """What ran on our operators and routes since the last call, and what on Spark's."""
+        counts = _driver_calls.copy()
+        _driver_calls.clear()
         session = SparkSession._instantiatedSession
         if session is None or session._sc._jsc is None or not jvm_is_alive():
             return counts
